@@ -1,0 +1,1 @@
+"""LLMs: one small protocol, an embedded engine, servers, and a cache of replies."""

@@ -1,0 +1,1 @@
+"""Layer 1: topics, emotions and arcs."""
