@@ -1,0 +1,1 @@
+"""Emotions from text, voice and face."""
