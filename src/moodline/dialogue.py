@@ -84,6 +84,19 @@ class Media(Record):
 
     path: str
     speaker: str | None = None
+    channel: NonNegativeInt | None = None
+    """The audio channel that holds the speaker alone."""
+    region: tuple[float, float, float, float] | None = None
+    """Where the speaker is in the picture: left, top, right and bottom, from 0 to 1."""
+    utterance: NonNegativeInt | None = None
+    """Set where the whole file is a clip of this one utterance, whose times then don't apply."""
+
+    @model_validator(mode="after")
+    def _check_region(self) -> Self:
+        left, top, right, bottom = self.region or (0, 0, 1, 1)
+        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+            raise ValueError("a region is left, top, right and bottom, each from 0 to 1")
+        return self
 
 
 class Source(Record):
