@@ -19,30 +19,44 @@ def fetch(repository: str, *filenames: str) -> Path:
 
 def download(repository: str, *patterns: str) -> Path:
     """Download the files that match, saying their size first."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
 
-    size = sum(
-        size
-        for name, size in list_files(repository).items()
-        if any(fnmatch(name, pattern) for pattern in patterns)
-    )
-    progress.announce(f"Downloading {repository} ({size / 1e6:,.0f} MB). This happens once.")
+    names = [
+        name for name in list_files(repository) if any(fnmatch(name, each) for each in patterns)
+    ]
     try:
-        with progress.task(f"Downloading {repository}"):
-            return Path(snapshot_download(repository, allow_patterns=list(patterns)))
+        size = sum(get_hf_file_metadata(hf_hub_url(repository, name)).size or 0 for name in names)
+        progress.announce(f"Downloading {repository} ({size / 1e6:,.0f} MB). This happens once.")
+        with progress.paused():
+            return Path(snapshot_download(repository, allow_patterns=names))
     except Exception as error:
         raise _unavailable(repository, error) from error
 
 
-def list_files(repository: str) -> dict[str, int]:
-    """A repository's file names, with their sizes in bytes."""
+def list_files(repository: str) -> list[str]:
     from huggingface_hub import model_info
 
     try:
-        files = model_info(repository, files_metadata=True).siblings or []
+        return [file.rfilename for file in model_info(repository).siblings or []]
     except Exception as error:
         raise _unavailable(repository, error) from error
-    return {file.rfilename: file.size or 0 for file in files}
+
+
+def downloaded_files(repository: str) -> list[str]:
+    """The names of a repository's files that are on this computer."""
+    from huggingface_hub import scan_cache_dir
+    from huggingface_hub.errors import CacheNotFound
+
+    try:
+        cached = scan_cache_dir().repos
+    except CacheNotFound:
+        return []
+    return [
+        file.file_path.relative_to(revision.snapshot_path).as_posix()
+        for entry in cached
+        if entry.repo_id == repository and (revision := entry.refs.get("main"))
+        for file in revision.files
+    ]
 
 
 def _unavailable(repository: str, error: Exception) -> ModelError:

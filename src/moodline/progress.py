@@ -48,6 +48,19 @@ def task(description: str, total: float | None = None) -> Iterator[Callable[[flo
         display.remove_task(task_id)
 
 
+@contextmanager
+def paused() -> Iterator[None]:
+    """Make way for a library that draws its own progress bars."""
+    display = _display
+    if display is not None:
+        display.stop()
+    try:
+        yield
+    finally:
+        if display is not None:
+            display.start()
+
+
 def announce(message: str) -> None:
     """Say something that should stay on the screen, or in a log."""
     if _display is not None:

@@ -31,5 +31,5 @@ def clear_replies() -> None:
 
 
 def _key(identity: str, prompt: Prompt) -> str:
-    content = json.dumps([identity, asdict(prompt)], sort_keys=True)
+    content = json.dumps([identity, asdict(prompt)], sort_keys=True, default=bytes.hex)
     return hashlib.sha256(content.encode()).hexdigest()

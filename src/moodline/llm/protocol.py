@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Attachment:
+    kind: Literal["image", "audio"]
+    data: bytes
+    """JPEG or WAV."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,8 @@ class Prompt:
     """Words to keep out of the reply. An engine that can't ban them may ignore them."""
     one_line: bool = False
     """The reply ends at its first line break."""
+    attachments: tuple[Attachment, ...] = ()
+    """Sent with the text. Only servers take these."""
 
     @property
     def messages(self) -> list[dict[str, str]]:
@@ -62,3 +71,6 @@ class Engine(Protocol):
 
     def complete(self, prompt: Prompt) -> Reply:
         """Decode greedily. Safe to call from `slots` threads. Raises ModelError."""
+
+    def close(self) -> None:
+        """Free the model or the connections."""
