@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from dataclasses import asdict
 
 from diskcache import Cache
@@ -23,11 +22,6 @@ class ReplyCache:
 
     def put(self, identity: str, prompt: Prompt, text: str) -> None:
         self._store.set(_key(identity, prompt), text)
-
-
-def clear_replies() -> None:
-    # Deleting rows would leave their text in the database's free pages.
-    shutil.rmtree(cache_folder("replies"))
 
 
 def _key(identity: str, prompt: Prompt) -> str:
