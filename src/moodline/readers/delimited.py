@@ -1,0 +1,56 @@
+"""CSV and TSV text as rows."""
+
+import csv
+import io
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import islice
+
+from moodline.errors import InputError
+from moodline.readers.columns import HEADER_ROWS, find_header
+from moodline.readers.limits import MAX_BYTES
+
+_SEPARATORS = "\t,;|"
+
+
+def find_separator(text: str, chosen: Mapping[str, str]) -> tuple[str, int]:
+    """The separator that best reveals a header, and how many columns it then recognizes."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows: list[list[str]] = []
+        with suppress(csv.Error):
+            lines = io.StringIO(text[:100_000], newline=None)
+            rows += islice(csv.reader(lines, delimiter=separator), HEADER_ROWS)
+        header = find_header(rows, chosen)
+        split_rows = sum(len(row) > 1 for row in rows)
+        if header and len(header.names) == 1:
+            split_rows = -split_rows
+        return len(header.roles) if header else 0, split_rows
+
+    fits = {separator: fit(separator) for separator in _SEPARATORS}
+    best = max(fits, key=lambda separator: fits[separator])
+    return best, fits[best][0]
+
+
+def split_rows(text: str, separator: str) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    # Strict, since an unclosed quote would otherwise swallow the rows after it.
+    lines = [line.rstrip(" \n") + "\n" if line.endswith('" \n') else line for line in _lines(text)]
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for row in reader:
+            rows.append(row)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if separator == "\t":
+            # Many programs write tabs with no quoting, so a quote there is part of the speech.
+            return [line.rstrip("\n").split("\t") for line in lines]
+        raise InputError(
+            f"Line {line}: a cell opens with a quote that doesn't close at the cell's end."
+        ) from error
+    return rows
+
+
+def _lines(text: str) -> io.StringIO:
+    return io.StringIO(text, newline=None)
