@@ -1,10 +1,11 @@
 """What every format shows of a report, worked out once."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from moodline.dialogue import Dialogue, Emotion, Sentence, Topic
+from moodline.dialogue import Dialogue, Emotion, Origin, Sentence, Topic
 from moodline.render import words
 from moodline.render.axis import Axis
 from moodline.render.palette import LOOKS
@@ -33,6 +34,14 @@ class Person:
     @property
     def moods(self) -> list[Emotion]:
         return [emotion for emotion, _ in groupby(stretch.emotion for stretch in self.arc)]
+
+    @property
+    def turning_points(self) -> list["TurningPoint"]:
+        return [
+            TurningPoint(self, stretch.emotion, sorted(stretch.evidence) or [stretch.first])
+            for stretch in self.arc
+            if stretch.emotion != "neutral"
+        ]
 
 
 @dataclass(frozen=True)
@@ -86,6 +95,13 @@ class Outline:
             return speaker
         return "Unknown speaker" if self.has_speakers else "Everyone"
 
+    def emotion(self, index: int) -> Emotion | None:
+        return self.utterances[index].emotion if self.has_emotions else None
+
+    @cached_property
+    def origins(self) -> Counter[Origin]:
+        return Counter(line.origin for line in self.utterances if line.origin and self.has_emotions)
+
     def time(self, index: int) -> str:
         start = self.utterances[index].start
         return "" if start is None else words.clock(start)
@@ -126,13 +142,25 @@ class Outline:
         return {index: topic.title for topic in self.topics for index in topic.indices}
 
     @cached_property
+    def topic_numbers(self) -> dict[int, int]:
+        """Each topic's number, by its first utterance."""
+        return {topic.first: number for number, topic in enumerate(self.topics, 1)}
+
+    def voices(self, topic: Topic) -> list[tuple[Person, float]]:
+        """Who speaks in a topic, with their share of its words, the largest first."""
+        spoken: Counter[str | None] = Counter()
+        for index in topic.indices:
+            spoken[self.utterances[index].speaker] += self.word_counts[index]
+        total = spoken.total() or 1
+        return [(self._by_name[name], count / total) for name, count in spoken.most_common()]
+
+    @cached_property
+    def _by_name(self) -> dict[str | None, Person]:
+        return {person.name: person for person in self.people}
+
+    @cached_property
     def turning_points(self) -> list[TurningPoint]:
-        points = [
-            TurningPoint(person, stretch.emotion, sorted(stretch.evidence) or [stretch.first])
-            for person in self.people
-            for stretch in person.arc
-            if stretch.emotion != "neutral"
-        ]
+        points = [point for person in self.people for point in person.turning_points]
         return sorted(points, key=lambda point: point.line)
 
     @cached_property
@@ -171,16 +199,12 @@ class Outline:
         return sentences
 
     def _origins(self) -> list[str]:
-        origins = [line.origin for line in self.utterances]
         signals = ", ".join(self.report.run.signals)
         phrases = {
             "inferred": f"inferred from {signals}" if signals else "inferred",
             "given": "given in the input",
             "corrected": "corrected",
         }
-        counts = [
-            f"{origins.count(origin):,} {phrases[origin]}"
-            for origin in ("inferred", "given", "corrected")
-            if origin in origins
-        ]
-        return [f"Emotion labels: {'; '.join(counts)}.", *[ESTIMATES] * ("inferred" in origins)]
+        counts = (f"{count:,} {phrases[origin]}" for origin, count in self.origins.most_common())
+        caveats = [ESTIMATES] if "inferred" in self.origins else []
+        return [f"Emotion labels: {'; '.join(counts)}.", *caveats]

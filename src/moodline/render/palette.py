@@ -9,6 +9,8 @@ DOUBTFUL_BELOW = 0.6
 
 class Look(NamedTuple):
     glyph: str
+    marker: str
+    """The same shape in matplotlib."""
     light: str
     dark: str
     top: float
@@ -18,13 +20,13 @@ class Look(NamedTuple):
 
 # After the Okabe-Ito palette, which colour-blind readers can tell apart.
 LOOKS: dict[Emotion, Look] = {
-    "excited": Look("★", "#3fa9e0", "#7cc8f2", 1.0, -0.13),
-    "happiness": Look("●", "#009670", "#2fbf94", 0.62, -0.13),
-    "surprise": Look("◆", "#c267a0", "#e094c2", 0.5, -0.5),
-    "neutral": Look("─", "#a9afb8", "#69717d", 0.13, -0.13),
-    "sadness": Look("▼", "#34509e", "#7189e8", 0.13, -0.46),
-    "frustration": Look("■", "#e09400", "#f0b03a", 0.13, -0.72),
-    "anger": Look("✕", "#bd3a0c", "#f26a42", 0.13, -1.0),
+    "excited": Look("★", "*", "#3fa9e0", "#7cc8f2", 1.0, -0.13),
+    "happiness": Look("●", "o", "#009670", "#2fbf94", 0.62, -0.13),
+    "surprise": Look("◆", "d", "#c267a0", "#e094c2", 0.5, -0.5),
+    "neutral": Look("─", "_", "#a9afb8", "#69717d", 0.13, -0.13),
+    "sadness": Look("▼", "v", "#34509e", "#7189e8", 0.13, -0.46),
+    "frustration": Look("■", "s", "#e09400", "#f0b03a", 0.13, -0.72),
+    "anger": Look("✕", "X", "#bd3a0c", "#f26a42", 0.13, -1.0),
 }
 
 

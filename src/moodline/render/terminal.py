@@ -177,11 +177,10 @@ def _lane(outline: Outline, person: Person, cells: int) -> Text:
     for index in person.turns:
         for cell in covered(index):
             lane[cell] = Text("─", "dim")
-    for point in outline.turning_points:
-        if point.person is person:
-            look = LOOKS[point.emotion]
-            for cell in (cell for index in point.evidence for cell in covered(index)):
-                lane[cell] = Text(look.glyph, look.dark)
+    for point in person.turning_points:
+        look = LOOKS[point.emotion]
+        for cell in (cell for index in point.evidence for cell in covered(index)):
+            lane[cell] = Text(look.glyph, look.dark)
     return Text().join(lane)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from moodline.dialogue import Dialogue, Span
 
-# Control characters, and the marks that reorder the text after them.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def one_line(text: str) -> str:
-    """Text with nothing in it that moves a cursor or starts a line."""
-    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+    """Text with nothing in it that moves a cursor, starts a line or reorders what follows."""
+    return _CONTROLS.sub("\ufffd", " ".join(_DIRECTION_OVERRIDES.sub("", text).split()))
 
 
 def shorten(text: str, width: int) -> str:
@@ -44,7 +44,7 @@ def lines(span: Span) -> str:
 
 
 def citation(evidence: Iterable[int]) -> str:
-    """Line numbers such as "3, 7–9"."""
+    """Line numbers in order, with each run as a range."""
     runs: list[list[int]] = []
     for index in sorted(set(evidence)):
         if runs and index == runs[-1][-1] + 1:
