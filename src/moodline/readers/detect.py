@@ -17,7 +17,8 @@ _UNSUPPORTED = {
     "Save it as .docx or .xlsx, without a password.",
     b"\x1f\x8b": "This file is compressed. Unpack it first.",
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Left to choose among all code pages, the library turns French and Portuguese into Czech.
+_ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gb18030 cp949"
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
@@ -38,7 +39,7 @@ def _decode(data: bytes) -> str:
     for signature, message in _UNSUPPORTED.items():
         if data.startswith(signature):
             raise InputError(message)
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    match = from_bytes(data, cp_isolation=_ENCODINGS.split(), preemptive_behaviour=False).best()
     if match is None or _CONTROLS.search(text := str(match)):
         raise InputError("This is a binary file, or text in an unknown encoding. Save it as UTF-8.")
     return text

@@ -66,10 +66,13 @@ def _column_order(letters: bytes) -> tuple[int, bytes]:
 def _sheets(data: bytes) -> Sheets:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return {
         sheet.name: [
-            list(row) for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            list(row)
+            for row in book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
         ]
         for sheet in book.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible
