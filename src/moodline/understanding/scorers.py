@@ -1,0 +1,75 @@
+"""The two small models that score sentences, stored as plain arrays."""
+
+from collections.abc import Container, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moodline.understanding.embeddings import Floats
+from moodline.understanding.sentences import Spoken, Talk
+
+Arrays = Mapping[str, NDArray[Any]]
+
+WEIGHTS = Path(__file__).parents[1] / "weights"
+
+
+@cache
+def shipped(name: str) -> Arrays:
+    """The arrays of one of the package's weight files."""
+    with np.load(WEIGHTS / f"{name}.npz") as arrays:
+        return dict(arrays)
+
+
+def unpack_lines(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probabilities
+
+
+def phrases(sentence: Spoken, common: Container[str]) -> set[str]:
+    """Runs of one to three words. Uncommon words become "_", which hides the subject."""
+    tokens = ["^"]
+    for word in sentence.words:
+        token = word if word in common else "_"
+        if token != tokens[-1]:
+            tokens.append(token)
+    tokens.append("?" if sentence.question else "$")
+    runs = {" ".join(tokens[i : i + n]) for n in (1, 2, 3) for i in range(len(tokens))}
+    return runs | {f"^^ {token}" for token in tokens[1:5]}
+
+
+class Cues:
+    """Linear scores for what a sentence's own wording and meaning suggest."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._rows = {text: row for row, text in enumerate(unpack_lines(arrays["phrases"]))}
+        self._by_phrase = arrays["phrase_weights"].astype(np.float32)
+        self._by_meaning = arrays["vector_weights"]
+        self._bias = arrays["cue_bias"]
+
+    def logits(self, talk: Talk) -> Floats:
+        """One row per sentence, one column per cue."""
+        logits: Floats = talk.vectors @ self._by_meaning + self._bias
+        for index, sentence in enumerate(talk.sentences):
+            known = phrases(sentence, self._rows) & self._rows.keys()
+            rows = sorted(self._rows[phrase] for phrase in known)
+            logits[index] += self._by_phrase[rows].sum(axis=0) / max(len(rows), 1) ** 0.25
+        return logits
+
+
+def network_logits(arrays: Arrays, features: Floats, name: str) -> Floats:
+    """One score per row of features, from the network of one hidden layer that has this name."""
+    hidden = np.maximum(features @ arrays[f"{name}_hidden"] + arrays[f"{name}_hidden_bias"], 0)
+    logits: Floats = hidden @ arrays[f"{name}_output"] + arrays[f"{name}_output_bias"]
+    return logits
+
+
+@cache
+def shipped_cues(name: str) -> Cues:
+    return Cues(shipped(name))

@@ -1,0 +1,88 @@
+"""Topics from learned boundary probabilities. The number of topics follows from them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from moodline.dialogue import Dialogue, Topic
+from moodline.settings import Granularity
+from moodline.understanding import embeddings
+from moodline.understanding.embeddings import Floats
+from moodline.understanding.scorers import network_logits, shipped, shipped_cues, sigmoid
+from moodline.understanding.sentences import Talk
+from moodline.understanding.topics.features import boundary_features, usual_length
+
+# The support that a boundary needs, and the shortest topic as a share of the usual length.
+LIMITS: dict[Granularity, tuple[float, float]] = {
+    "coarse": (0.7, 0.6),
+    "normal": (0.45, 0.25),
+    "fine": (0.2, 0.12),
+}
+_FEWEST_WORDS = 20
+
+
+class LearnedSegmenter:
+    """Finds boundaries from cohesion, cue phrases, pauses and shifts in who talks."""
+
+    def __init__(self, granularity: Granularity = "normal") -> None:
+        self._limits = LIMITS[granularity]
+
+    @property
+    def models(self) -> dict[str, str]:
+        return {"topics": f"moodline-topics over {embeddings.MODEL}"}
+
+    def segment(self, dialogue: Dialogue) -> list[Topic]:
+        talk = Talk(dialogue)
+        if talk.total < 2 * _FEWEST_WORDS:
+            return topics_at(talk, [])
+        weights = shipped("topics")
+        cues = shipped_cues("topics").logits(talk)
+        features = boundary_features(talk, cues, weights["projection"])
+        chances = sigmoid(network_logits(weights, features, "boundary"))
+        return topics_at(talk, choose_openings(talk, chances, *self._limits))
+
+
+def choose_openings(talk: Talk, chances: Floats, needed: float, shortest: float) -> list[int]:
+    """The sentences that open a topic, given each one's probability of doing so.
+
+    The model is often sure of a change of subject but not of its exact place, so a sentence is
+    supported by the probability near it. A chosen boundary uses up that probability.
+    """
+    scale = usual_length(talk.total)
+    radius, gap = scale * RADIUS, max(scale * shortest, _FEWEST_WORDS)
+    low, high = talk.reach(radius)
+    chances = chances.copy()
+    chances[0] = 0
+    free = np.minimum(talk.starts, talk.total - talk.starts) >= max(gap * EDGE, _FEWEST_WORDS)
+    blocked_from, blocked_to = talk.reach(gap)
+
+    def nearness(index: int, within: float) -> Floats:
+        distances = np.abs(talk.starts[low[index] : high[index]] - talk.starts[index])
+        return np.maximum(1 - distances / within, 0)
+
+    sharp = [chances[low[i] : high[i]] @ nearness(i, radius * SHARP) for i in range(len(talk))]
+    openings = []
+    for index in np.argsort(sharp, kind="stable")[::-1].tolist():
+        if not free[index]:
+            continue
+        free[blocked_from[index] + 1 : blocked_to[index]] = False
+        near, share = slice(low[index], high[index]), nearness(index, radius)
+        if chances[near] @ share >= needed:
+            openings.append(index)
+            chances[near] *= 1 - share
+    return sorted(openings)
+
+
+RADIUS, SHARP, EDGE = 0.5, 0.2, 0.5
+
+
+def topics_at(talk: Talk, openings: list[int]) -> list[Topic]:
+    """Topics that cover the dialogue, each from the utterance start nearest to its opening."""
+    begins_in = np.array([sentence.utterance for sentence in talk.sentences])
+    firsts = np.flatnonzero(np.diff(begins_in, prepend=-1))
+    edges = {0, len(talk.utterances)}
+    if openings:
+        places = talk.starts[firsts]
+        nearest = np.searchsorted((places[1:] + places[:-1]) / 2, talk.starts[openings])
+        edges.update(begins_in[firsts[nearest[nearest > 0]]].tolist())
+    return [Topic(first=first, last=end - 1) for first, end in pairwise(sorted(edges))]
