@@ -19,22 +19,7 @@ from moodline.dialogue import EMOTIONS, Sentence, Topic, Utterance
 from moodline.render import corpus
 from moodline.report import Participant, Report, Stretch
 
-WORDS = [
-    "we",
-    "the",
-    "budget",
-    "plan",
-    "should",
-    "next",
-    "week",
-    "customers",
-    "design",
-    "a",
-    "think",
-    "about",
-    "really",
-    "cost",
-]
+VOCABULARY = "we the budget plan should next week customers design a think about really cost"
 TWO_FRAMES = "await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));"
 
 
@@ -42,7 +27,8 @@ def generate(lines: int, speakers: int, seed: int = 0) -> Report:
     chance = random.Random(seed)
 
     def say(least: int, most: int) -> str:
-        return " ".join(chance.choices(WORDS, k=chance.randint(least, most))).capitalize()
+        said = chance.choices(VOCABULARY.split(), k=chance.randint(least, most))
+        return " ".join(said).capitalize()
 
     def claims(number: int) -> list[Sentence]:
         return [

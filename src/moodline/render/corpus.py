@@ -11,7 +11,8 @@ from moodline.render.palette import LOOKS
 from moodline.render.table import Cell, to_csv
 from moodline.report import Report
 
-UNPLEASANT: tuple[Emotion, ...] = ("sadness", "frustration", "anger")
+# "Fine. Goodbye." reads as neutral, but doesn't undo the anger before it.
+_SIGN_OFF_WORDS = 5
 _QUOTE_LENGTH = 140
 
 
@@ -30,6 +31,8 @@ class Course(Record):
     name: str
     opening: Emotion | None
     closing: Emotion | None
+    ended_badly: bool
+    """Whether the last turning point is unpleasant, with no more than a sign-off after it."""
     turning_points: list[Turn]
 
 
@@ -75,7 +78,6 @@ def save_index(
                 for entry in entries
             ],
             "scale": list(LOOKS),
-            "unpleasant": UNPLEASANT,
         },
     )
     write(folder / "index.html", page.encode())
@@ -86,8 +88,17 @@ def _course(outline: Outline, person: Person) -> Course:
         name=person.label,
         opening=person.arc[0].emotion if person.arc else None,
         closing=person.arc[-1].emotion if person.arc else None,
+        ended_badly=_ended_badly(outline, person),
         turning_points=[_turn(outline, point) for point in person.turning_points],
     )
+
+
+def _ended_badly(outline: Outline, person: Person) -> bool:
+    felt = [stretch for stretch in person.arc if stretch.emotion != "neutral"]
+    if not felt or LOOKS[felt[-1].emotion].rise >= 0:
+        return False
+    after = (outline.word_counts[index] for index in person.turns if index > felt[-1].last)
+    return sum(after) <= _SIGN_OFF_WORDS
 
 
 def _turn(outline: Outline, point: TurningPoint) -> Turn:
@@ -101,7 +112,7 @@ def _turn(outline: Outline, point: TurningPoint) -> Turn:
 
 def _table(entries: list[Overview], failures: Sequence[tuple[str, str]], moods: bool) -> bytes:
     """One row per speaker, and one per failed file."""
-    about_moods = ["opening", "closing", "closing_topic", "closing_quote", "turning_points"]
+    about_moods = ["opening", "closing", "ended_badly", "about", "quote", "turning_points"]
     header = ["conversation", "report", "lines", "speaker", *about_moods * moods, "topics", "error"]
     rows = (row for entry in entries for row in _rows(entry))
     failed: list[dict[str, Cell]] = [
@@ -112,7 +123,7 @@ def _table(entries: list[Overview], failures: Sequence[tuple[str, str]], moods: 
 
 def _rows(entry: Overview) -> Iterator[dict[str, Cell]]:
     for speaker in entry.speakers:
-        last = None if speaker.closing in (None, "neutral") else speaker.turning_points[-1]
+        last = speaker.turning_points[-1] if speaker.ended_badly else None
         yield {
             "conversation": entry.title,
             "report": entry.link,
@@ -120,8 +131,9 @@ def _rows(entry: Overview) -> Iterator[dict[str, Cell]]:
             "speaker": speaker.name,
             "opening": speaker.opening,
             "closing": speaker.closing,
-            "closing_topic": last.topic if last else None,
-            "closing_quote": last.quote if last else None,
+            "ended_badly": speaker.closing and ("yes" if speaker.ended_badly else "no"),
+            "about": last.topic if last else None,
+            "quote": last.quote if last else None,
             "turning_points": "; ".join(map(_describe, speaker.turning_points)),
             "topics": "; ".join(entry.topics),
         }

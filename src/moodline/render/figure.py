@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from pathlib import Path
+from typing import Any
 
 from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
@@ -15,7 +16,7 @@ from matplotlib.patches import Patch
 
 from moodline.render import words
 from moodline.render.outline import Outline, Person
-from moodline.render.palette import LOOKS, is_doubtful
+from moodline.render.palette import LOOKS, Look, is_doubtful
 from moodline.report import Report
 
 _INK, _SOFT, _RULE, _WASH = "#1c2128", "#5d6570", "#dcdad4", "#f1f0ec"
@@ -30,7 +31,7 @@ _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic",
 def encode(report: Report, path: Path) -> bytes:
     kind = path.suffix[1:].lower()
     installed = set(font_manager.get_font_names())
-    style = {
+    style: dict[Any, Any] = {
         "font.family": [*(font for font in _FONTS if font in installed), "sans-serif"],
         "font.size": 8,
         "text.color": _INK,
@@ -89,9 +90,16 @@ def _draw_lane(axes: Axes, outline: Outline, row: int, people: list[Person]) -> 
     axes.add_collection(PolyCollection(bars, facecolors=fills, edgecolors=edges, linewidths=0.4))
     for point in (point for person in people for point in person.turning_points):
         look = LOOKS[point.emotion]
-        place = outline.axis.middle(point.line), row + (0.28 if look.top > -look.bottom else -0.28)
+        place = outline.axis.middle(point.line), row - look.rise * 0.3
         axes.plot(*place, "o", color=look.light, mfc="white", ms=11, mew=0.9, clip_on=False)
-        axes.plot(*place, look.marker, color=look.light, ms=6, mew=0, clip_on=False)
+        axes.plot(
+            *place, look.marker, color=look.light, ms=_marker_size(look), mew=0, clip_on=False
+        )
+
+
+def _marker_size(look: Look) -> float:
+    """Sizes at which the shapes look equally large."""
+    return {"*": 8.5, "D": 4.5, "s": 5}.get(look.marker, 6)
 
 
 def _draw_topics(axes: Axes, outline: Outline) -> None:
@@ -113,9 +121,11 @@ def _draw_topics(axes: Axes, outline: Outline) -> None:
 
 def _draw_legend(figure: Figure, outline: Outline) -> None:
     handles: list[Line2D | Patch] = [
-        Line2D([], [], ls="", marker=look.marker, color=look.light, mew=look.marker == "_", label=e)
-        for e, look in LOOKS.items()
-        if e in outline.emotions
+        Line2D(
+            [], [], ls="", marker=look.marker, ms=_marker_size(look), color=look.light, label=name
+        )
+        for name, look in LOOKS.items()
+        if name in outline.emotions
     ]
     if outline.turning_points:
         ring = Line2D([], [], ls="", marker="o", ms=9, mfc="white", color=_SOFT)

@@ -14,6 +14,10 @@ from moodline.report import Participant, Report, Stretch
 ESTIMATES = "Inferred emotions are estimates of what was expressed, not of what anyone felt."
 NO_SPEAKERS = "The transcript names no speakers, so there is no view per person."
 NO_TURNING_POINTS = "No turning points were found."
+STALE = (
+    "Labels or names were changed after this report was made, so its arcs and summaries are "
+    "out of date. Run it through moodline again."
+)
 MOST_LANES = 8
 
 
@@ -176,9 +180,17 @@ class Outline:
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = self.report.notes
-        explained = self.has_speakers or any("speaker" in note for note in notes)
-        return notes if explained else [NO_SPEAKERS, *notes]
+        own = {STALE: self._is_stale(), NO_SPEAKERS: not self.has_speakers}
+        return [note for note, applies in own.items() if applies] + self.report.notes
+
+    def _is_stale(self) -> bool:
+        """Whether a line has been edited so that it no longer shows what an arc cites it for."""
+        return self.has_emotions and any(
+            (self.utterances[index].speaker, self.emotion(index)) != (person.name, stretch.emotion)
+            for person in self.report.participants
+            for stretch in person.arc
+            for index in stretch.evidence
+        )
 
     @cached_property
     def method(self) -> list[str]:

@@ -17,12 +17,17 @@ class Look(NamedTuple):
     bottom: float
     """`top` and `bottom` bound a bar in its lane, from 1 to -1: pleasant feelings rise."""
 
+    @property
+    def rise(self) -> int:
+        """1 for a pleasant feeling, -1 for an unpleasant one, and otherwise 0."""
+        return (self.top > -self.bottom) - (self.top < -self.bottom)
+
 
 # After the Okabe-Ito palette, which colour-blind readers can tell apart.
 LOOKS: dict[Emotion, Look] = {
     "excited": Look("★", "*", "#3fa9e0", "#7cc8f2", 1.0, -0.13),
     "happiness": Look("●", "o", "#009670", "#2fbf94", 0.62, -0.13),
-    "surprise": Look("◆", "d", "#c267a0", "#e094c2", 0.5, -0.5),
+    "surprise": Look("◆", "D", "#c267a0", "#e094c2", 0.5, -0.5),
     "neutral": Look("─", "_", "#a9afb8", "#69717d", 0.13, -0.13),
     "sadness": Look("▼", "v", "#34509e", "#7189e8", 0.13, -0.46),
     "frustration": Look("■", "s", "#e09400", "#f0b03a", 0.13, -0.72),

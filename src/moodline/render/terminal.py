@@ -13,6 +13,8 @@ from moodline.render.outline import NO_TURNING_POINTS, Outline, Person
 from moodline.render.palette import LOOKS
 from moodline.report import Report
 
+_Sections = dict[str, Iterator[RenderableType]]
+
 _MOST_COLUMNS = 100
 _FIRST_LINES = 8
 _NAME_WIDTH = 24
@@ -27,14 +29,14 @@ def show_dialogue(dialogue: Dialogue) -> None:
         facts.append(words.count(labelled, "emotion label"))
     if outline.topics:
         facts.append(words.count(len(outline.topics), "topic"))
-    sections = {"Speakers": _speakers(outline), "First lines": _first_lines(outline)}
+    sections: _Sections = {"Speakers": _speakers(outline), "First lines": _first_lines(outline)}
     _show(_console(), outline, facts, sections)
 
 
 def show_report(report: Report) -> None:
     outline = Outline(report)
     console = _console()
-    sections = {
+    sections: _Sections = {
         "Summary": _paragraph(report.summary),
         "Decisions": _bullets(report.decisions),
         "Actions": _bullets(report.actions),
@@ -57,12 +59,7 @@ def _console() -> Console:
     return console
 
 
-def _show(
-    console: Console,
-    outline: Outline,
-    facts: list[str],
-    sections: dict[str, Iterator[RenderableType]],
-) -> None:
+def _show(console: Console, outline: Outline, facts: list[str], sections: _Sections) -> None:
     console.print(_text(outline.title, "bold"))
     console.print(_text(" · ".join(facts), "dim"))
     for note in outline.notes:

@@ -43,12 +43,13 @@ def lines(span: Span) -> str:
     return f"line {span.first}" if span.first == span.last else f"lines {span.first}–{span.last}"
 
 
-def citation(evidence: Iterable[int]) -> str:
-    """Line numbers in order, with each run as a range."""
+def citation(evidence: Iterable[int], most: int | None = None) -> str:
+    """Line numbers in order, with each run as a range, and at `most` that many runs."""
     runs: list[list[int]] = []
     for index in sorted(set(evidence)):
         if runs and index == runs[-1][-1] + 1:
             runs[-1][1:] = [index]
         else:
             runs.append([index])
-    return ", ".join("–".join(map(str, run)) for run in runs)
+    shown = ["–".join(map(str, run)) for run in runs[:most]]
+    return ", ".join(shown) + ("…" if len(shown) < len(runs) else "")

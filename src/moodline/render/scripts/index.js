@@ -4,22 +4,22 @@ const MOST_CAUSES = 10;
 const badlyButton = $("#ended-badly");
 const view = { sort: null, direction: 1, badly: false };
 
-const isUnpleasant = (emotion) => data.unpleasant.includes(emotion);
-// An unpleasant ending counts before any pleasant one. Among the rest, the most pleasant counts.
-const weight = (emotion) => data.scale.indexOf(emotion ?? "neutral");
-function endingOf(speakers) {
-  const weights = speakers.map((speaker) => weight(speaker.closing));
-  return speakers.some((speaker) => isUnpleasant(speaker.closing)) ? Math.max(...weights) : Math.min(...weights);
+/** How unpleasant an ending was. Anyone's bad ending counts before another's pleasant one. */
+function endingOf(speakers, badEndings) {
+  const weight = (emotion) => data.scale.indexOf(emotion ?? "neutral");
+  if (badEndings.length) return Math.max(...badEndings.map((turn) => weight(turn.emotion)));
+  return Math.min(weight("neutral"), ...speakers.map((speaker) => weight(speaker.closing)));
 }
 
 const conversations = data.conversations.map((conversation) => {
   const turnsOf = (speaker) => speaker.turning_points.map((turn) => ({ ...turn, name: speaker.name }));
-  const unhappy = conversation.speakers.filter((speaker) => isUnpleasant(speaker.closing));
+  const unhappy = conversation.speakers.filter((speaker) => speaker.ended_badly);
+  const badEndings = unhappy.map((speaker) => turnsOf(speaker).at(-1));
   return {
     ...conversation,
     turns: conversation.speakers.flatMap(turnsOf).sort((a, b) => a.line - b.line),
-    badEndings: unhappy.flatMap((speaker) => turnsOf(speaker).slice(-1)),
-    ending: endingOf(conversation.speakers),
+    badEndings,
+    ending: endingOf(conversation.speakers, badEndings),
   };
 });
 let matching = conversations;
@@ -60,7 +60,7 @@ function turnElement(turn, page) {
 
 function rowElement(conversation) {
   const { title, lines, topics, speakers, link: page } = conversation;
-  const unhappyFirst = speakers.toSorted((a, b) => isUnpleasant(b.closing) - isUnpleasant(a.closing));
+  const unhappyFirst = speakers.toSorted((a, b) => b.ended_badly - a.ended_badly);
   const turns = view.badly ? conversation.badEndings : conversation.turns;
   const row = make(
     "tr",
