@@ -14,13 +14,23 @@ AnyDialogue = TypeVar("AnyDialogue", bound=Dialogue)
 _QUOTATION = "“(?:[^“”]|“[^“”]*”)*”"
 _MONTHS = {"April", "May", "June", "August"}
 _OPENING_WORDS = {"Will", "May", "Mark", "Bill", "Hope", "Grant", "Pat", "Sue", "Chase", "Rob"}
+_DETERMINER = r"(?:the|a|an|all|this|these|those|it|we|you|they|he|she|I|there)\b"
+_OBJECT = re.compile(f" {_DETERMINER}")
+_AUXILIARY = r"(?:is|was|has|had|did|does|will|would|can|could|should|may|might|must)\b"
+# What follows a person: punctuation, a verb, or any word that takes an object.
 _VERB = re.compile(
-    r"['’]s\b|[,:;]|\.?$| (?:and|or|is|was|has|had|did|will|would|can|could|should|may|might|must"
-    r"|then|also|first|later|now|still|said|felt|thought|told|took|gave|got|grew|made|kept|found"
-    r"|became|began|spoke|went|brought|chose|saw|left|led|met|sent|put|set|wrote|knew|to"
-    r"|(?:did|does|was|is|wo|ca|could)n['’]t|[a-z]+(?:ed|ly|[^su\W]s|sses))\b"
+    rf"['’]s\b|[,:;]|\.?$| (?:{_AUXILIARY}|[a-z]+n['’]t|[a-z]+ {_DETERMINER}|(?:and|or|then|also"
+    r"|later|now|still|said|felt|thought|told|took|gave|got|grew|made|kept|found|became|began|spoke"
+    r"|went|brought|chose|saw|left|led|met|sent|put|wrote|knew|to|[a-z]+(?:ed|ly|[^su\W]s|sses))\b)"
 )
-_OBJECT = re.compile(r" (?:the|a|an|all|this|that|these|those|it|we|you|they|he|she|I|there)\b")
+# Look-alikes of those: "A series of", "A misprinted badge was", "2 boxes came".
+_NOUN = re.compile(
+    rf" (?:[a-z]+s of\b|[a-z]+(?:ed|ly) (?!{_DETERMINER}|that|what|who|and|but)[a-z]+ {_AUXILIARY})"
+)
+_COUNTED = re.compile(
+    rf" (?!{_AUXILIARY}|says|feels|seems)[a-z]+s\b"
+    rf"(?! (?:{_DETERMINER}|to|for|about|that|with|if)\b)"
+)
 _CLASSIFIER = re.compile(
     r"\b(?:plan|option|type|grade|class|group|part|section|room|hall|version|vitamin|model|step"
     r"|phase|item|page|day|week|number|appendix|figure|table|level) $|[&$€£#]$",
@@ -74,7 +84,10 @@ def _renamed(name: str | None, names: Mapping[str, str]) -> str | None:
 
 def _rewording(dialogue: Dialogue, names: Mapping[str, str]) -> Callable[[str], str]:
     # Every speaker is matched, longest first, so that renaming Ann leaves Ann Lee alone.
-    speakers = "|".join(map(re.escape, sorted(dialogue.speakers, key=len, reverse=True)))
+    # A handle gets a capital at the start of a sentence.
+    spellings = {name[0].upper() + name[1:]: name for name in dialogue.speakers if name[1:]}
+    spellings |= {name: name for name in dialogue.speakers}
+    speakers = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     # Scripts from U+2E80 up put no space around a name.
     letter = r"[^\W\u2e80-\uffff]"
     pattern = re.compile(
@@ -85,7 +98,8 @@ def _rewording(dialogue: Dialogue, names: Mapping[str, str]) -> Callable[[str], 
     def replace(found: re.Match[str]) -> str:
         name = found[0]
         before, after = found.string[: found.start()], found.string[found.end() :]
-        return names[name] if name in names and _is_name(name, before, after, speech) else name
+        old = spellings.get(name, "")
+        return names[old] if old in names and _is_name(name, before, after, speech) else name
 
     return lambda text: pattern.sub(replace, text)
 
@@ -107,7 +121,8 @@ def _is_name(name: str, before: str, after: str, speech: str) -> bool:
         # "A detailed plan" and "2 boxes" look like a name and a verb, but were said that way.
         pair = re.match(r" \w+", after)
         was_said = pair and re.search(rf"\b{re.escape((name + pair[0]).lower())}\b", speech)
-        return bool(_VERB.match(after)) and not was_said
+        noun = _NOUN.match(after) or (name.isdecimal() and _COUNTED.match(after))
+        return bool(_VERB.match(after)) and not (was_said or noun)
     return True
 
 

@@ -63,7 +63,7 @@ def test_sample_gives_the_expected_turns(name):
 @pytest.mark.parametrize("name", TEXT_FILES)
 @pytest.mark.parametrize(
     ("encoding", "line_end"),
-    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")],
+    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-32", "\n"), ("cp1252", "\r")],
 )
 def test_other_encodings_and_line_ends(tmp_path, name, encoding, line_end):
     path = tmp_path / name

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from moodline.errors import InputError
 from moodline.readers.cues import Cue, Transcript
@@ -111,7 +112,7 @@ def _rolls(captions: list[_Caption]) -> bool:
     """Whether captions usually begin with the line that ended the one before."""
     rolled = sum(
         len(after.lines) > 1 and before.lines[-1:] == after.lines[:1]
-        for before, after in zip(captions, captions[1:], strict=False)
+        for before, after in pairwise(captions)
     )
     return rolled > max(2, len(captions) / 4)
 
@@ -173,22 +174,16 @@ def _name_line_cues(captions: list[_Caption]) -> Iterator[Cue]:
 
 def _labelled_cues(captions: list[_Caption]) -> tuple[list[Cue], list[str]]:
     """Captions whose text may start with `Name:`, or with `>>` or a dash for a new speaker."""
-    names = set()
+    names: set[str] = set()
     for caption in captions:
         caption.lines = [text for line in caption.lines if (text := _plain(line))]
         names.update(line.partition(":")[0] for line in caption.lines[:1] if ":" in line)
+    # `>>` in mid-line is a mark only in a file that also starts lines with it.
+    marks = any(line.startswith(">>") for caption in captions for line in caption.lines)
     lines: list[Line] = []
     changes: list[bool] = []
     for caption in captions:
-        dashes = bool(caption.lines) and caption.lines[-1].startswith("-")
-        marked = [
-            f">> {text.lstrip('- ')}"
-            if (dashes and re.match(r"-(?![-\d])", text))
-            or (index and ":" in text and text.partition(":")[0] in names)
-            else text
-            for index, text in enumerate(caption.lines)
-        ]
-        for index, text in enumerate(_CHANGE.split(" ".join(marked))):
+        for index, text in enumerate(_turns(caption.lines, names, marks)):
             if text:
                 lines.append(Line(text, start=caption.start, end=caption.end))
                 lines[-1].find_label()
@@ -199,3 +194,18 @@ def _labelled_cues(captions: list[_Caption]) -> tuple[list[Cue], list[str]]:
         speaker = line.label or (None if change else speaker)
         cues.append(Cue(line.words, speaker, line.start, line.end, opens=change))
     return cues, notes
+
+
+def _turns(lines: list[str], names: set[str], marks: bool) -> list[str]:
+    """A caption's text, cut at each change of speaker. The first part continues the last turn."""
+    dashes = bool(lines) and lines[-1].startswith("-")
+    turns: list[list[str]] = [[]]
+    for index, line in enumerate(lines):
+        dashed = dashes and re.match(r"-(?![-\d])", line)
+        if dashed or (index and ":" in line and line.partition(":")[0] in names):
+            turns.append([])
+        text = line[1:].lstrip() if dashed else line
+        first, *others = _CHANGE.split(text) if marks else [text]
+        turns[-1].append(first)
+        turns += ([other] for other in others)
+    return [" ".join(turn).strip() for turn in turns]

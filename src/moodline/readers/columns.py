@@ -62,7 +62,14 @@ def find_header(rows: Sequence[Sequence[object]], chosen: Mapping[str, str]) -> 
     for index, row in enumerate(rows[:HEADER_ROWS]):
         names = [str(cell).strip() for cell in row]
         roles = _roles(names, chosen)
-        if roles and "text" in roles and (not best or len(roles) > len(best.roles)):
+        if not roles or "text" not in roles or (best and len(roles) <= len(best.roles)):
+            continue
+        # Under other rows of the same width, a lone `text` or `said` is more likely speech.
+        if (
+            len(roles) > 1
+            or chosen
+            or not any(_width(above) >= _width(row) > 1 for above in rows[:index])
+        ):
             best = Header(index, names, roles)
     numbers = {role: name for role, name in chosen.items() if name}
     if not best and "text" in numbers and all(map(_is_position, numbers.values())):
@@ -100,6 +107,10 @@ def _roles(names: list[str], chosen: Mapping[str, str]) -> dict[str, int] | None
         if free and role not in chosen:
             roles[role] = min((ranks[keys[index]], index) for index in free)[1]
     return roles
+
+
+def _width(row: Sequence[object]) -> int:
+    return sum(bool(str(cell).strip()) for cell in row)
 
 
 def _key(name: str) -> str:

@@ -32,11 +32,25 @@ def find_separator(text: str, chosen: Mapping[str, str]) -> tuple[str, int]:
     return best, fits[best][0]
 
 
-def split_rows(text: str, separator: str) -> list[list[str]]:
+def split_rows(text: str, separator: str, chosen: Mapping[str, str]) -> list[list[str]]:
+    rows = _parse(text, separator)
+    header = find_header(rows, chosen)
+    if header and header.names and header.roles["text"] == (last := len(header.names) - 1):
+        # Typed by hand, the last column holds its commas without quotes.
+        for row in rows[header.row + 1 :]:
+            if any(row[last + 1 :]):
+                row[last:] = [separator.join(row[last:]).rstrip(separator)]
+    return rows
+
+
+def _parse(text: str, separator: str) -> list[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    lines = list(io.StringIO(text, newline=""))
+    if lines[0].rstrip("\r\n").endswith(" "):
+        lines = [line.rstrip(" \r\n") + "\n" for line in lines]
+    padded = f'{separator} "' in text and f'{separator}"' not in text
     # Strict, since an unclosed quote would otherwise swallow the rows after it.
-    lines = [line.rstrip(" \n") + "\n" if line.endswith('" \n') else line for line in _lines(text)]
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=padded)
     rows, line = [], 1
     try:
         for row in reader:
@@ -45,12 +59,8 @@ def split_rows(text: str, separator: str) -> list[list[str]]:
     except csv.Error as error:
         if separator == "\t":
             # Many programs write tabs with no quoting, so a quote there is part of the speech.
-            return [line.rstrip("\n").split("\t") for line in lines]
+            return [line.rstrip("\r\n").split("\t") for line in lines]
         raise InputError(
             f"Line {line}: a cell opens with a quote that doesn't close at the cell's end."
         ) from error
     return rows
-
-
-def _lines(text: str) -> io.StringIO:
-    return io.StringIO(text, newline=None)

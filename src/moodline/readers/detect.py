@@ -18,9 +18,9 @@ _UNSUPPORTED = {
     b"\x1f\x8b": "This file is compressed. Unpack it first.",
 }
 # Left to choose among all code pages, the library turns French and Portuguese into Czech.
-_ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gb18030 cp949"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19]")
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\x1a]")
 
 
 def read_bytes(data: bytes, suffix: str, chosen: Mapping[str, str]) -> list[Dialogue]:
@@ -39,7 +39,8 @@ def _decode(data: bytes) -> str:
     for signature, message in _UNSUPPORTED.items():
         if data.startswith(signature):
             raise InputError(message)
-    match = from_bytes(data, cp_isolation=_ENCODINGS.split(), preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or _CONTROLS.search(text := str(match)):
         raise InputError("This is a binary file, or text in an unknown encoding. Save it as UTF-8.")
     return text
@@ -60,7 +61,7 @@ def _read_text(text: str, suffix: str, chosen: Mapping[str, str]) -> list[Dialog
             raise InputError("XML can't be read. Export the transcript as text, captions or CSV.")
     separator, recognized = delimited.find_separator(text, chosen)
     if suffix in (".csv", ".tsv") or recognized > 1 or (chosen and recognized):
-        rows = delimited.split_rows(text, separator)
+        rows = delimited.split_rows(text, separator, chosen)
         return tables.read_table(rows, "TSV" if separator == "\t" else "CSV", chosen)
     if suffix in (".md", ".markdown") or markup.looks_like_markdown(text):
         text = markup.markdown_text(text)

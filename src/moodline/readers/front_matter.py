@@ -11,12 +11,12 @@ from moodline.readers.times import CLOCK
 _NOTICE = re.compile(
     r"(?:Meeting|Transcription) ended after \d+:[\d:]+\W{0,4}"
     r"|This editable transcript was computer generated.{0,200}"
-    r"|[^:]{1,100} (?:started|stopped) transcription"
     r"|Transcribed by (?:https?://)?\S+\.\S+"
     r"|[\[(]?(?:End of (?:the )?(?:transcript|interview|recording|audio|call))\.?[\])]?"
     r"|[-=_*~]{3,}",
     re.I,
 )
+_TEAMS_NOTICE = re.compile(r"[^:]{1,100} (?:started|stopped) transcription")
 _TRANSCRIPT_HEADING = re.compile(r"(?:\W{1,3}|[^:]{1,200} [-–] )?Transcript:?", re.I)
 _FIELD = re.compile(
     r"(?:(?:interview|meeting|call|session|recording|audio|file|start|end|project) )?"
@@ -24,9 +24,11 @@ _FIELD = re.compile(
     r"|length|attendees|participants|speakers|present|absent|apologies|invited|agenda|project|study"
     r"|file|filename|name|id|number|source|language|keywords|tags|author|transcriber|transcript"
     r"|transcribed by|recorded|recording|meeting|interview|session|setting|notes?|summary|re"
+    r"|(?:interview|meeting|call|conversation|transcript|focus group) (?:with|of|#?\d).*"
     r"|titel|datum|ort|dauer|teilnehmer|titre|lieu|durée|título|fecha|lugar|duración)",
     re.I,
 )
+_FULL_NAME = re.compile(r"[A-Z][\w.'’-]+(?: [A-Z(][\w.'’)-]+){1,3}")
 _LONGEST_HEADER = 150
 """Words. Anything longer before the first speaker may be speech, and is kept."""
 
@@ -43,7 +45,8 @@ def drop_notices(lines: list[Line]) -> tuple[list[Line], list[str]]:
         first = 0
     kept, dropped = [], [line.text for line in lines[:first]]
     for line in lines[first:]:
-        if _NOTICE.fullmatch(line.text):
+        apart = line.opens or line is lines[-1]
+        if _NOTICE.fullmatch(line.text) or (apart and _TEAMS_NOTICE.fullmatch(line.text)):
             dropped.append(line.text)
         else:
             kept.append(line)
@@ -52,7 +55,8 @@ def drop_notices(lines: list[Line]) -> tuple[list[Line], list[str]]:
 
 def _is_heading(lines: list[Line], first: int) -> bool:
     """A wrapped line can read `transcript` too, but then the same people talk around it."""
-    if "T" not in lines[first - 1].text:
+    timed = any(re.search(rf"\s\s{CLOCK}$", line.text) for line in lines[: min(first, 30)])
+    if timed or "T" not in lines[first - 1].text:
         return False
     if any(re.fullmatch(CLOCK, line.text) for line in lines[first : first + 2]) and not any(
         re.fullmatch(CLOCK, line.text) for line in lines[:first]
@@ -75,26 +79,27 @@ def count_fields(lines: list[Line]) -> int:
     def may_be_field(line: Line) -> bool:
         return line.start is None and (is_known(line) or is_brief(line) or not line.label)
 
-    top = list(takewhile(may_be_field, lines[:30]))
-    seen: set[str] = set()
+    def is_talk(line: Line) -> bool:
+        """`Ann: hi` is, where Ann speaks again. `Interviewer: Ann Lee` is not."""
+        return bool(line.label) and counts[line.label] > 1 and not _FULL_NAME.fullmatch(line.speech)
+
     size = 0
-    for index, line in enumerate(top):
-        if line.label in seen:
-            break
-        if line.label:
-            seen.add(line.label)
-        # After someone has spoken, `Note:` is theirs.
-        if is_known(line) and (size or all(counts[name] == 1 for name in seen) or index < 4):
+    for index, line in enumerate(takewhile(may_be_field, lines[:30])):
+        # After someone has spoken, `Note:` is theirs, unless it closes the opening block.
+        closes = not any(one.opens for one in lines[1 : index + 1]) and any(
+            one.opens for one in lines[index + 1 : index + 2]
+        )
+        if is_known(line) and (closes or not any(map(is_talk, lines[:index]))):
             size = index + 1
 
     # Other brief fields belong to the header if a blank line sets them off from the talk.
-    rest = list(takewhile(lambda line: not line.opens, lines[size or 1 :]))
-    end = (size or 1) + len(rest)
+    end = next((at for at, line in enumerate(lines[:30]) if line.opens and at >= max(size, 1)), 0)
     block = lines[size:end]
-    if 1 < end < min(len(lines), 30) and all(line.label and is_brief(line) for line in block):
-        labels = [line.label for line in block]
+    if end > 1 and all(is_brief(line) and not is_talk(line) for line in block):
         finished = [ends_sentence(line.text) for line in lines[end:] if line.label]
-        if len(set(labels)) == len(labels) and (size or sum(finished) > 0.6 * len(finished)):
+        if all(not line.label or line.speech for line in block) and (
+            size or sum(finished) > 0.6 * len(finished)
+        ):
             size = end
     return size if size < len(lines) else 0
 

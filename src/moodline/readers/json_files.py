@@ -65,10 +65,15 @@ def _invalid(cause: str) -> InputError:
 
 
 def _read_object(document: dict[str, Any], chosen: Mapping[str, str]) -> list[Dialogue]:
+    version = document.get("format")
+    if isinstance(version, int | float) and version > 1:
+        raise InputError(
+            f"This is in format {version}, and this Moodline reads format 1. Upgrade Moodline."
+        )
     if not chosen and (transcript := read_speech_json(document)):
         return [transcript.dialogue()]
     records = _records(document, chosen)
-    if "utterances" in document and ("format" in document or not _has_other_keys(records, chosen)):
+    if "utterances" in document and (version == 1 or not _is_foreign(document, records, chosen)):
         return [read_saved(document)]
     if records:
         return read_records(records, "JSON", chosen)
@@ -76,7 +81,7 @@ def _read_object(document: dict[str, Any], chosen: Mapping[str, str]) -> list[Di
         return read_records([document], "JSON", chosen)
     raise InputError(
         'This JSON is no transcript that Moodline knows. The least it needs is {"utterances": '
-        f'[{{"speaker": "A", "text": "..."}}]}}, and its keys are: {listing(document, 8) or "none"}.'
+        f'[{{"speaker": "A", "text": "..."}}]}}, and it has {listing(document, 8) or "no keys"}.'
     )
 
 
@@ -98,8 +103,16 @@ def _holds_conversation(item: dict[str, Any]) -> bool:
     )
 
 
-def _has_other_keys(records: list[Any], chosen: Mapping[str, str]) -> bool:
-    """Whether utterances name their fields as a table might, such as `Speaker` or `content`."""
+def _is_foreign(document: dict[str, Any], records: list[Any], chosen: Mapping[str, str]) -> bool:
+    """Whether another program wrote this, with keys such as `Speaker` or a summary in words."""
+    match document:
+        case (
+            {"participants": [str(), *_]}
+            | {"summary": str()}
+            | {"source": str()}
+            | {"format": str()}
+        ):
+            return True
     header = find_header([list(records[0])], chosen) if records else None
     return header is not None and any(
         header.names[column] != role or role in ("topic", "conversation")

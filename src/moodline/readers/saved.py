@@ -17,11 +17,6 @@ _REPORT_FIELDS = Report.model_fields.keys() - Dialogue.model_fields.keys()
 
 def read_saved(document: dict[str, Any]) -> Dialogue:
     """A Report if the document has any of a report's fields, and otherwise a Dialogue."""
-    version = document.get("format", 1)
-    if isinstance(version, int | float) and version > 1:
-        raise InputError(
-            f"This is in format {version}, and this Moodline reads format 1. Upgrade Moodline."
-        )
     utterances = document["utterances"]
     for index, utterance in enumerate(utterances if isinstance(utterances, list) else []):
         if isinstance(utterance, dict):

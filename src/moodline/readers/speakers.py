@@ -29,6 +29,7 @@ _LEAD_INS = """
 """
 LEAD_INS = frozenset(_LEAD_INS.split())
 _ROLES = re.compile(r"\b(speaker|caller|member|guest|participant|voice|person|man|woman|user)\b")
+_CHAT = re.compile(r"From (.+?)(?: [Tt]o (?:Everyone|.+\((?:Direct Message|[Pp]rivately)\)))")
 _ASIDE = re.compile(r"(.+) ([(\[][a-z' ,]+[)\]])")
 
 
@@ -49,6 +50,7 @@ class Line:
         found = pattern.fullmatch(self.text)
         if found:
             name = " ".join(found["name"].split())
+            name = chat[1] if (chat := _CHAT.fullmatch(name)) else name
             self.label = (name[1:-1] if re.fullmatch(r"\[[^\]]+\]", name) else name) or None
             self.speech = found["text"] or ""
         return found
@@ -65,7 +67,7 @@ def confirm_labels(lines: list[Line], *, captions: bool = False) -> list[str]:
     doubtful = []
     for line in lines:
         if line.label is not None and line.label not in speakers:
-            if line.opens and speakers and len(line.label.split()) <= 3:
+            if speakers and len(line.label.split()) <= 3 and (line.opens or line.label.istitle()):
                 doubtful.append(f"{line.label}:")
             line.label = None
     return [f"Taken as speech, not as a speaker's name: {listing(doubtful)}."] if doubtful else []
@@ -86,7 +88,7 @@ def _is_lead_in(label: str) -> bool:
     """Whether a label is made of words with which people introduce a remark."""
     words = label.lower().replace("’", "'").replace(".", "").replace(",", "").split()
     if len(words) == 1:
-        return words[0] in LEAD_INS and label != "I"
+        return words[0] in LEAD_INS and words[0] not in ("i", "we", "you")
     return is_phrase(label) and (len(words) > 4 or not LEAD_INS.isdisjoint(words))
 
 
@@ -101,7 +103,7 @@ def _speakers(lines: list[Line], captions: bool) -> set[str]:
     # Where the regulars start paragraphs, that is the place for a name. Otherwise any line is.
     known = regulars or {label for label in counts if not _is_lead_in(label)}
     starts = [line.opens for line in lines if line.label in known]
-    in_paragraphs = sum(starts) > 0.7 * len(starts)
+    in_paragraphs = sum(starts) > 0.7 * len(starts) and total < len(lines)
     places = [line for line in lines if line.opens or not in_paragraphs]
     labels = [line.label for line in places if line.label]
     if not labels:
@@ -116,14 +118,13 @@ def _speakers(lines: list[Line], captions: bool) -> set[str]:
     punctuated = sum(turn_ends) > 0.8 * len(turn_ends)
     capitals = len(regulars) > 1 and all(label.isupper() and label[2:] for label in regulars)
     speakers = regulars & set(labels)
+    pair = {label for label in counts if label.lower() in ("question", "answer")}
+    pair = pair if len(pair) > 1 and len(counts) == len(pair) else set()
     for before, line in zip([None, *lines], lines, strict=False):
         label = line.label
         if not label or label in speakers or (in_paragraphs and not line.opens):
             continue
-        if _is_lead_in(label) and (before or not dense or len(lines) == 1):
-            # `Question:` then `Answer:` with nobody else are speakers after all.
-            if dense and not known and len(counts) > 1:
-                speakers.add(label)
+        if _is_lead_in(label) and label not in pair:
             continue
         wrapped = before and punctuated and not line.opens and not ends_sentence(before.text)
         unlike = is_phrase(label) or (capitals and not label.isupper())

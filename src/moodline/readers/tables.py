@@ -82,8 +82,11 @@ def read_sheets(sheets: Mapping[str, Rows], chosen: Mapping[str, str]) -> list[D
 def _dialogues(rows: Rows, header: Header, format: str, by_hand: bool) -> list[Dialogue]:
     # Moodline's own table is exact: there, a blank cell is blank and spacing is as it was.
     ours = (
-        header.names[:5] == _OUR_COLUMNS and "topic" in header.roles or "inferred" in header.roles
-    )
+        header.names[:5] == _OUR_COLUMNS and "topic" in header.roles
+    ) or "inferred" in header.roles
+    for column in header.roles.values() if header.names else ():
+        if header.names.count(name := header.names[column]) > 1:
+            raise InputError(f"Two columns are named {quote(name)}. Rename one of them.")
     conversations: dict[str, list[_Row]] = {}
     key = ""
     for row in _body(rows, header, first_number=1 if by_hand else 0):
@@ -136,6 +139,8 @@ def _body(rows: Rows, header: Header, first_number: int) -> Iterator[_Row]:
 
 def _cell(value: object, number: int) -> str:
     if isinstance(value, str):
+        if not value.isascii() and re.search("[\ud800-\udfff]", value):
+            raise InputError(f"Row {number} holds half of a character, which is not valid text.")
         return value
     if isinstance(value, list | dict):
         raise InputError(f"Row {number} has a list or an object where text or a number belongs.")
@@ -208,7 +213,9 @@ def _confidence(row: _Row) -> float | None:
 def _times(rows: list[_Row], header: Header) -> Iterator[tuple[float | None, float | None]]:
     cells = [(row, role, row.given(role)) for row in rows for role in ("start", "end")]
     dated = moments([cell for _, _, cell in cells if cell])
-    units = {role: header.unit(role) for role in ("start", "end") if role in header.roles}
+    units: dict[str, float] = {
+        role: header.unit(role) for role in ("start", "end") if role in header.roles
+    }
     if header.names == ["start", "end", "text"] and _in_milliseconds(rows):
         units = dict.fromkeys(units, 0.001)
     times: list[float | None] = []

@@ -3,21 +3,22 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from moodline.readers import front_matter
 from moodline.readers.cues import Cue, Transcript, ends_sentence
 from moodline.readers.notes import listing, passed_over
 from moodline.readers.speakers import COLON_LABEL, Line, confirm_labels, is_phrase
-from moodline.readers.times import CLOCK, DAY, seconds
+from moodline.readers.times import CLOCK, DAY, moments, seconds
 
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
-_SPOKEN_TIME = r"(?:\d{1,2} hours? )?(?:\d{1,3} minutes? )?\d{1,2} seconds?|\d{1,3} minutes?"
+_SPOKEN_TIME = r"(?:\d{1,2} hours? )?\d{1,3} minutes?(?: \d{1,2} seconds?)?"
 _STAMP = re.compile(
-    rf"(?P<bracket>[\[(])?(?:(?P<date>{_DATE}),?[ T])?(?P<start>{CLOCK})"
+    rf"(?P<bracket>[\[(])?(?:(?P<date>{_DATE}),?[ T])?(?P<start>{CLOCK}|(?:{_SPOKEN_TIME})$)"
     rf"(?: ?(?:-->|[-–]) ?(?P<end>{CLOCK}))?(?(bracket)[\])]:?|:?(?=\s|$))\s*(?:[-–|]\s+)?"
 )
 _INNER_STAMP = re.compile(rf"[\[(]({CLOCK})[\])]:?\s*|(\d\d:\d\d:\d\d)(?:\s+|$)")
+_TIMED = re.compile(rf"\s\s{CLOCK}$")
+_LIST_MARK = re.compile(r"(?:\d{1,5}[.)]?|[-*•])\s+(?!:)")
 _NAME = r"(?P<name>[^\s:](?:[^:]{0,98}?[^\s:])??)"
 _NO_TEXT = "(?P<text>)"
 
@@ -46,6 +47,7 @@ _LAYOUTS = [
     _ZOOM,
     _layout(_HEADING, rf"{_NAME}(?:\s{{2,9}}|\t)(?P<time>{CLOCK}|{_SPOKEN_TIME}){_NO_TEXT}", True),
     _layout(_HEADING, rf"{_NAME} ?[\[(](?P<time>{CLOCK})[\])](?::\s*|$)(?P<text>.*)", True),
+    _layout(_HEADING, rf"{_NAME} \[(?P<time>{CLOCK})\]\s*(?P<text>.*)"),
     _COLON,
     _layout(_HEADING, rf"{_NAME}(?: [-–|])? (?P<time>{CLOCK}|{_SPOKEN_TIME}):?{_NO_TEXT}"),
     _layout("text", r"<(?P<name>[^<>]{1,50})>\s+(?P<text>.*)"),
@@ -58,7 +60,7 @@ _SAMPLE = 1_000
 
 
 def read_text(text: str) -> Transcript:
-    lines, skipped = front_matter.drop_notices(_split_lines(text))
+    lines, skipped = front_matter.drop_notices(_drop_list_marks(_split_lines(text)))
     lines, dated = _take_stamps(lines)
     layout = _choose_layout(lines[:_SAMPLE])
     lines = _label(lines, layout)
@@ -85,6 +87,21 @@ def _split_lines(text: str) -> list[Line]:
     return lines
 
 
+def _drop_list_marks(lines: list[Line]) -> list[Line]:
+    """Take off line numbers or bullets, where they stand before nearly every label."""
+    labelled = [line for line in lines if ": " in line.text or ":\t" in line.text]
+    marks = {mark[0] for line in labelled if (mark := _LIST_MARK.match(line.text))}
+    marked = sum(bool(_LIST_MARK.match(line.text)) for line in labelled)
+    if marked > max(1, 0.8 * len(labelled)) and (
+        len(marks) >= marked or not min(marks)[0].isdigit()
+    ):
+        everywhere = all(_LIST_MARK.match(line.text) for line in lines[len(lines) // 2 :])
+        for line in lines if everywhere else labelled:
+            if mark := _LIST_MARK.match(line.text):
+                line.text = line.text[mark.end() :]
+    return lines
+
+
 def _take_stamps(lines: list[Line]) -> tuple[list[Line], bool]:
     """Move the times that start lines out of their text. Also tells if they came with dates."""
     stamps = [_STAMP.match(line.text) for line in lines]
@@ -93,20 +110,24 @@ def _take_stamps(lines: list[Line]) -> tuple[list[Line], bool]:
     # `9:30 suits me` starts with a time too, so a short bare time must be the file's habit.
     habit = found > max(1, len(lines) / 5, labelled / 2)
     alone = sum(bool(stamp and stamp.end() == len(stamp.string)) for stamp in stamps)
-    date, days, awaited = None, 0, False
+    dated = moments([_moment(stamp) for stamp in stamps if stamp and stamp["date"]])
+    awaited = False
     for line, stamp in zip(lines, stamps, strict=True):
         if stamp:
             bare = stamp.end() == len(line.text)
             plain = stamp["bracket"] or stamp["date"] or stamp["start"].count(":") == 2
             usual = habit and bare == (alone > found / 2)
-            if plain or usual or (bare and line.opens and not awaited):
-                days += date is not None and stamp["date"] not in (None, date)
-                date = stamp["date"] or date
-                line.start = seconds(stamp["start"]) + days * DAY
-                line.end = seconds(stamp["end"]) if stamp["end"] else None
+            # Below a heading that has just given the time, another time is what was said.
+            if (plain or usual or (bare and line.opens)) and not (bare and awaited and not plain):
+                line.start = dated.get(_moment(stamp), seconds(stamp["start"]))
+                line.end = seconds(stamp["end"]) if stamp["end"] and not dated else None
                 line.text, line.opens = line.text[stamp.end() :], True
-        awaited = not line.text or line.text.endswith(":")
-    return lines, date is not None
+        awaited = not line.text or line.text.endswith(":") or bool(_TIMED.search(line.text[-20:]))
+    return lines, bool(dated)
+
+
+def _moment(stamp: re.Match[str]) -> str:
+    return f"{stamp['date']} {stamp['start']}"
 
 
 def _choose_layout(lines: list[Line]) -> _Layout:
@@ -153,7 +174,7 @@ def _keep_name_lines(lines: list[Line]) -> None:
     counts = Counter(line.label for line in lines)
     spoken = [line for line in lines if line.text]
     named = False
-    for line, after in pairwise([*spoken, None]):
+    for line, after in zip(spoken, [*spoken[1:], None], strict=False):
         heads = after is not None and not after.opens and line.opens
         recurs = after is not None and counts[line.label] > 1
         if named or is_phrase(line.label or "") or not (recurs or heads):

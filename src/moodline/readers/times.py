@@ -29,7 +29,7 @@ def seconds(value: object, *, unpadded: bool = False) -> float:
 
     With `unpadded`, the fraction counts milliseconds, so that `0:0:3.80` is 3.08.
     """
-    text = str(value).strip()
+    text = str(value).strip().strip("[]()")
     if clock := _CLOCK.fullmatch(text):
         hours, minutes, whole, fraction, half = clock.groups()
         if half:
