@@ -100,6 +100,9 @@ def test_search_and_filters_combine_and_give_way_to_a_citation(show, report):
     assert page.inner_text("#matches") == "0 of 8 lines"
     page.click("#summary .said")
     assert len(numbers(page, ".line:visible")) == 8
+    for choice, lines in [("felt", [1, 3, 5, 7]), ("doubtful", [5]), ("anger", [3])]:
+        page.select_option("#by-emotion", choice)
+        assert numbers(page, ".line:visible") == lines
 
 
 def test_corrections_mark_summaries_stale_and_download(show, report):

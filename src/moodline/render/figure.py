@@ -53,18 +53,20 @@ def _draw(outline: Outline) -> Figure:
     lanes = [(words.shorten(person.label, 24), [person]) for person in main]
     if minor:
         lanes.append((f"{len(minor)} others", minor))
-    height = 1.3 + len(lanes) * (0.62 if len(lanes) < 4 else 0.44)
-    figure = Figure(figsize=(_WIDTH_INCHES, height), layout="constrained")
+    figure = Figure(layout="constrained")
     axes = figure.subplots()
     for row, (_, people) in enumerate(lanes):
         _draw_lane(axes, outline, row, people)
-    _draw_topics(axes, outline)
+    caption = textwrap.wrap(" · ".join(_draw_topics(axes, outline)), _CHARACTERS_ACROSS)
+    lane_height = 0.62 if len(lanes) < 4 else 0.44
+    figure.set_size_inches(_WIDTH_INCHES, 1.3 + len(lanes) * lane_height + len(caption) * 0.15)
     ticks = outline.axis.ticks()
     axes.set_xticks([position for position, _ in ticks], [label for _, label in ticks])
     axes.set_yticks(range(len(lanes)), [label for label, _ in lanes])
     axes.set_xlim(0, 1)
     axes.set_ylim(max(len(lanes), 1) - 0.5, -0.55 - _BAND_HEIGHT * bool(outline.topics))
-    axes.set_xlabel("Time" if outline.axis.timed else "Line", color=_SOFT)
+    unit = "Time" if outline.axis.timed else "Line"
+    axes.set_xlabel("\n".join([unit, *caption]), color=_SOFT, linespacing=1.4)
     axes.tick_params(axis="x", colors=_SOFT)
     axes.tick_params(axis="y", length=0, pad=8, labelsize=9, labelcolor=_INK)
     axes.spines[["top", "left", "right"]].set_visible(False)
@@ -102,7 +104,9 @@ def _marker_size(look: Look) -> float:
     return {"*": 8.5, "D": 4.5, "s": 5}.get(look.marker, 6)
 
 
-def _draw_topics(axes: Axes, outline: Outline) -> None:
+def _draw_topics(axes: Axes, outline: Outline) -> list[str]:
+    """Draw the bands, and return the titles that don't fit in theirs."""
+    left_over = []
     top = -0.55 - _BAND_HEIGHT
     for number, topic in enumerate(outline.topics, 1):
         left, right = outline.axis.extent(topic)
@@ -110,13 +114,15 @@ def _draw_topics(axes: Axes, outline: Outline) -> None:
         if left > 0:
             axes.axvline(left, color=_RULE, linewidth=0.6, zorder=0)
         room = int((right - left) * _CHARACTERS_ACROSS)
-        if room >= 8:
-            title = words.one_line(f"{number}. {topic.title}")
-            label = textwrap.fill(title, room, max_lines=3, placeholder="…")
-        else:
+        title = words.shorten(f"{number}. {topic.title}", 80)
+        rows = textwrap.wrap(title, max(room, 1), break_long_words=False)
+        label = "\n".join(rows)
+        if len(rows) > 3 or max(map(len, rows)) > room:
             label = str(number) if room >= len(str(number)) else ""
+            left_over.append(title.replace(" ", "\N{NO-BREAK SPACE}", 1))
         middle = (left + right) / 2, top + _BAND_HEIGHT / 2
         axes.text(*middle, label, ha="center", va="center", fontsize=7, in_layout=False)
+    return left_over
 
 
 def _draw_legend(figure: Figure, outline: Outline) -> None:

@@ -19,7 +19,7 @@ function relabel(index, emotion) {
   label.className = `mood ${classes}`;
   label.textContent = emotion ?? "no label";
   const [top, bottom] = data.bars[emotion ?? "neutral"];
-  bars[index].setAttribute("class", rows[index].hidden ? `${classes} unmatched` : classes);
+  bars[index].setAttribute("class", classes + (rows[index].hidden ? " unmatched" : ""));
   bars[index].setAttribute("y", -top);
   bars[index].setAttribute("height", top - bottom);
 }

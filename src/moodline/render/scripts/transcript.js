@@ -8,12 +8,12 @@ let searchTexts;
 function applyFilters() {
   const query = searchable($("#search").value.trim());
   const speaker = lines[$("#by-speaker").value]?.speaker;
-  const emotion = $("#by-emotion")?.value;
+  const label = $("#by-emotion")?.value;
   searchTexts ??= rows.map((row) => searchable($("p", row).textContent));
   const matches = (line, index) =>
     searchTexts[index].includes(query) &&
     (speaker === undefined || line.speaker === speaker) &&
-    (!emotion || line.emotion === emotion || (emotion === "felt" && line.emotion && line.emotion !== "neutral"));
+    (label === "felt" ? line.emotion && line.emotion !== "neutral" : !label || bars[index].classList.contains(label));
 
   lines.forEach((line, index) => {
     const hidden = !matches(line, index);
