@@ -11,7 +11,7 @@ from moodline.files import replacing
 from moodline.render.json_text import to_json
 from moodline.render.outline import as_report
 
-__all__ = ["check_destination", "save", "to_json"]
+__all__ = ["FORMATS", "check_destination", "encode", "save", "to_json"]
 
 # Each module has `encode(report, path) -> bytes`, and is imported only when it is needed.
 _ENCODERS = {
@@ -22,14 +22,21 @@ _ENCODERS = {
     ".svg": "figure",
     ".png": "figure",
 }
+FORMATS = tuple(_ENCODERS)
 
 
 def save(report: Dialogue, path: str | PathLike[str]) -> None:
     """Write a report, or a bare dialogue. The file appears whole or not at all."""
     path = Path(path)
     check_destination(path)
+    write(path, encode(report, path))
+
+
+def encode(report: Dialogue, path: Path) -> bytes:
+    """What `save` would write at `path`, whose extension must be one of FORMATS."""
     encoder = import_module(f"{__name__}.{_ENCODERS[path.suffix.lower()]}")
-    write(path, encoder.encode(as_report(report), path))
+    content: bytes = encoder.encode(as_report(report), path)
+    return content
 
 
 def check_destination(path: str | PathLike[str]) -> None:
@@ -54,8 +61,8 @@ def write(path: Path, content: bytes) -> None:
 def _obstacle(path: Path) -> str | None:
     if path.is_dir():
         return "it is a folder"
-    if path.suffix.lower() not in _ENCODERS:
-        return f"its name must end in one of {', '.join(_ENCODERS)}"
+    if path.suffix.lower() not in FORMATS:
+        return f"its name must end in one of {', '.join(FORMATS)}"
     if not path.parent.is_dir():
         return f"there is no folder {path.parent}"
     if not os.access(path.parent, os.W_OK | os.X_OK):
