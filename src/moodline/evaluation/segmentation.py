@@ -1,6 +1,7 @@
 """How well predicted topics match reference topics. Both must cover the same utterances."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,12 @@ def boundary_f1(reference: Sequence[Span], prediction: Sequence[Span], tolerance
             hits += 1
             position += 1
     return 2 * hits / (len(expected) + len(found))
+
+
+def covering(topics: Sequence[Span], whole: Span) -> list[Span]:
+    """The topics, with each stretch that none of them holds as one more."""
+    edges = {edge for span in (*topics, whole) for edge in (span.first, span.last + 1)}
+    return [Span(first=first, last=end - 1) for first, end in pairwise(sorted(edges))]
 
 
 def _boundaries(topics: Sequence[Span]) -> list[int]:

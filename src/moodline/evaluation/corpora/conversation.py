@@ -30,12 +30,10 @@ class Conversation:
     action_lines: list[int] = field(default_factory=list)
     labels: list[str | None] = field(default_factory=list)
     """The corpus's own emotion labels, including those that Moodline has no name for."""
-    clips: list[Path | None] = field(default_factory=list)
-    """One recording per utterance, where the corpus is cut that way."""
 
     @property
     def media(self) -> list[Media]:
-        """Recordings of the whole conversation."""
+        """The recordings that were found, whole or a clip per utterance."""
         return self.dialogue.source.media
 
 

@@ -53,13 +53,11 @@ def _conversation(transcript: Path) -> Conversation:
     lines = [line.strip() for line in transcript.read_text("utf-8", "replace").splitlines()]
     timed = sorted(filter(None, map(_TIMED_LINE.fullmatch, lines)), key=lambda m: float(m[3]))
     untimed = sum(map(bool, lines)) - len(timed)
-    recordings = (folder / "wav" / f"{name}.wav", folder / "avi" / "DivX" / f"{name}.avi")
-    clips = (folder.parent / "sentences" / "wav" / name / f"{line[1]}.wav" for line in timed)
     dialogue = Dialogue(
         source=Source(
             conversation=name,
             format="iemocap",
-            media=[Media(path=str(file.resolve())) for file in recordings if file.is_file()],
+            media=_media(folder, name, [line[1] for line in timed]),
         ),
         utterances=[
             Utterance(
@@ -77,5 +75,17 @@ def _conversation(transcript: Path) -> Conversation:
         id=name,
         dialogue=dialogue,
         labels=[labels.get(line[1]) for line in timed],
-        clips=[file if file.is_file() else None for file in clips],
     )
+
+
+def _media(folder: Path, name: str, utterances: list[str]) -> list[Media]:
+    folder = folder.resolve()
+    video = str(folder / "avi" / "DivX" / f"{name}.avi")
+    clips = folder.parent / "sentences" / "wav" / name
+    media = [Media(path=str(folder / "wav" / f"{name}.wav"))]
+    for letter, speaker in _SPEAKERS.items():
+        # The actor whose letter is in "Ses01F" sits on the left.
+        left = 0.0 if name[5:6] == letter else 0.5
+        media.append(Media(path=video, speaker=speaker, region=(left, 0, left + 0.5, 1)))
+    media += [Media(path=str(clips / f"{id}.wav"), utterance=n) for n, id in enumerate(utterances)]
+    return [one for one in media if Path(one.path).is_file()]

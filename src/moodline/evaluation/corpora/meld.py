@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from moodline.dialogue import Dialogue, Emotion, Source, Utterance
+from moodline.dialogue import Dialogue, Emotion, Media, Source, Utterance
 from moodline.evaluation.corpora.conversation import (
     Conversation,
     Location,
@@ -62,11 +62,16 @@ def _conversation(rows: list[dict[str, str]], clips: Path) -> Conversation:
         for row in rows
     ]
     files = (clips / f"{name}_utt{row['Utterance_ID']}.mp4" for row in rows)
+    media = [
+        Media(path=str(file.resolve()), utterance=index)
+        for index, file in enumerate(files)
+        if file.is_file()
+    ]
+    source = Source(conversation=name, format="meld", media=media)
     return Conversation(
         id=name,
-        dialogue=Dialogue(source=Source(conversation=name, format="meld"), utterances=utterances),
+        dialogue=Dialogue(source=source, utterances=utterances),
         labels=[row["Emotion"] for row in rows],
-        clips=[file if file.is_file() else None for file in files],
     )
 
 
