@@ -1,26 +1,22 @@
-"""Trains the scores for important lines, decisions and actions, and prints cross-validated figures.
-
-    python -m training.salience.train DATA
-"""
+"""The dialogues that line scores learn from, and what is known of each sentence."""
 
 import hashlib
-import json
+import random
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from moodline.dialogue import Dialogue, Utterance
 from moodline.evaluation.corpora import Conversation, load_ami, load_qmsum
-from moodline.understanding.salience import KINDS, best_per_line, sentence_features
-from moodline.understanding.scorers import network_logits, sigmoid
+from moodline.understanding.salience import best_per_line
 from moodline.understanding.sentences import Spoken, Talk
 from training.topics import sources
-from training.topics.fitting import CueTable, common_words, fit_network, parse_arguments, save, thinned
 
 FOLDS = 4
-OWN_DATA = Path(__file__).parent / "data"
+_DATA = Path(__file__).parent / "data"
 
 
 @dataclass
@@ -39,6 +35,10 @@ class Example:
         inside = np.isin(holders, getattr(self.meeting, field))
         # The "okay" that opens a linked line is not why it was linked.
         return np.where(inside & (self.talk.lengths < longest / 2), np.nan, inside)
+
+    def labels(self) -> list[str]:
+        """Per sentence: decision, action, neither, unclear, or "" where it has no label."""
+        return [_labels().get(fingerprint(sentence), "") for sentence in self.talk.sentences]
 
 
 def fingerprint(sentence: Spoken) -> str:
@@ -59,17 +59,34 @@ def load_examples(data: Path, split: str = "train") -> list[Example]:
     others = {
         "consultations": sources.consultations(data / "primock57.zip", split),
         "chats": sources.segmented_chats(data / "dialseg/tiage.json", split),
-        "written": sources.written_dialogues() if split == "train" else [],
+        "written": _hosted(sources.written_dialogues()) if split == "train" else [],
     }
     for corpus, dialogues in others.items():
         examples += [Example(corpus, fold(n), Talk(each)) for n, each in enumerate(dialogues)]
     return [example for example in examples if example.talk]
 
 
-def written_lines() -> list[Example]:
-    """Model-written lines, each a dialogue of its own. The corpus is the label."""
-    return [
-        Example(kind, number % FOLDS, Talk(Dialogue(utterances=[Utterance(text=line)])))
-        for kind in ("decision", "action", "neither")
-        for number, line in enumerate((OWN_DATA / f"{kind}.txt").read_text("utf-8").splitlines())
-    ]
+def _written_lines() -> dict[str, str]:
+    return {
+        line: label
+        for label in ("decision", "action", "neither")
+        for line in (_DATA / f"{label}.txt").read_text("utf-8").splitlines()
+    }
+
+
+def _hosted(dialogues: list[Dialogue]) -> list[Dialogue]:
+    """The dialogues with the written lines dropped in, which gives each line a context."""
+    rng = random.Random(0)
+    for line in _written_lines():
+        host = rng.choice(dialogues).utterances
+        host.insert(rng.randint(1, len(host)), Utterance(speaker=rng.choice("AB"), text=line))
+    return dialogues
+
+
+@cache
+def _labels() -> dict[str, str]:
+    labels = dict(row.split("\t") for row in (_DATA / "labels.tsv").read_text().splitlines())
+    for line, label in _written_lines().items():
+        talk = Talk(Dialogue(utterances=[Utterance(text=line)]))
+        labels[fingerprint(talk.sentences[talk.lengths.argmax()])] = label
+    return labels

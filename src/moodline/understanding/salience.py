@@ -1,10 +1,12 @@
 """Which lines belong in a summary, and which state a decision or a task."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moodline.dialogue import Dialogue
 from moodline.understanding.embeddings import Floats, unit_length
@@ -15,13 +17,20 @@ from moodline.understanding.topics.phrases import is_grammar, look_up
 DECISION_THRESHOLD = 0.7
 ACTION_THRESHOLD = 0.7
 
-KINDS = ("importance", "decision", "action")
-
-_ASSENT = frozenset(
-    "yeah yes yep okay ok right sure agreed exactly good fine alright great".split()
+_ASSENT = re.compile(r"(?:\S+ )?(?:yeah|yes|yep|okay|ok|right|sure|agreed|exactly|good|fine)\b")
+_POINTING = frozenset(["it", "it's", "that", "that's", "this", "they", "them", "those", "these"])
+_LEAD_IN = r"(?:(?:yeah|yes|yep|okay|ok|well|oh|sorry|actually|but|good|great|sure|fine) ){0,3}"
+_ACCEPTS = re.compile(
+    _LEAD_IN + r"(?:agreed|deal$|done$|(?:that )?(?:sounds good|works for me)|(?:fine|ok) by me"
+    r"|let's do (?:it|that)|(?:that's|it's) (?:settled|decided|agreed)|will do|on it$)"
 )
-_DISSENT = frozenset("no but or although well maybe actually".split())
-_POINTING = frozenset("it it's that that's this they them those these one there".split())
+_REFUSES = re.compile(
+    _LEAD_IN + r"(?:(?:no|nope|nah)\b(?! (?:problem|worries|objection|rush|argument|need to worry))"
+    r"|(?:absolutely|definitely) not|(?:i|we) (?:can't(?! wait)|cannot|won't|disagree|object)\b"
+    r"|i don't (?:think|agree)|i'd rather not|i'm (?:against|not sure|not convinced)|let's not"
+    r"|wait\b|hang on|hold on|don't bother|not so fast|that won't work|scratch that)"
+)
+_REPLY_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -39,10 +48,35 @@ class LineScores:
 def score_lines(dialogue: Dialogue) -> LineScores:
     talk = Talk(dialogue)
     if not talk:
-        return LineScores(*np.zeros((len(KINDS), len(dialogue.utterances)), np.float32))
-    features = sentence_features(talk, shipped_cues("salience").logits(talk))
-    chances = (sigmoid(network_logits(shipped("salience"), features, kind)) for kind in KINDS)
-    return LineScores(*(best_per_line(talk, each) for each in chances))
+        return LineScores(*np.zeros((3, len(dialogue.utterances)), np.float32))
+    wording, decision, action = shipped_cues("salience").logits(talk).T
+    features = importance_features(talk, wording)
+    importance = sigmoid(network_logits(shipped("salience"), features, "importance"))
+    reception = reception_logits(talk)
+    decision, action = sigmoid(decision + reception), sigmoid(action + reception)
+    importance = np.maximum.reduce([importance, decision, action])
+    return LineScores(*(best_per_line(talk, each) for each in (importance, decision, action)))
+
+
+def reception_logits(talk: Talk) -> Floats:
+    """What the reply adds: "Agreed" settles a plan, and "No, I can't" undoes it."""
+    accepted = _answered(talk, _ACCEPTS)
+    return np.where(_answered(talk, _REFUSES), -3, 1.5 * accepted).astype(np.float32)
+
+
+def _answered(talk: Talk, pattern: re.Pattern[str]) -> NDArray[np.bool_]:
+    """Whether someone else says such a thing within the next few words."""
+    answered = np.zeros(len(talk), bool)
+    ends = talk.starts + talk.lengths
+    for index, reply in enumerate(talk.sentences):
+        if pattern.match(reply.text):
+            first = int(np.searchsorted(ends, talk.starts[index] - _REPLY_WORDS))
+            for earlier in reversed(range(max(first, index - 3), index)):
+                sentence = talk.sentences[earlier]
+                answered[earlier] |= reply.speaker is None or reply.speaker != sentence.speaker
+                if sentence.question:  # The reply is to this, and not to what came before it.
+                    break
+    return answered
 
 
 def best_per_line(talk: Talk, chances: Floats) -> Floats:
@@ -52,13 +86,13 @@ def best_per_line(talk: Talk, chances: Floats) -> Floats:
     return best
 
 
-def sentence_features(talk: Talk, cues: Floats) -> Floats:
+def importance_features(talk: Talk, wording: Floats) -> Floats:
     """One row per sentence. No column says what the conversation is about."""
-    columns = [*cues.T, *_wording(talk), *_centrality(talk), *_setting(talk, cues)]
+    columns = [wording, *_substance(talk), *_centrality(talk), *_setting(talk, wording)]
     return np.stack(columns, axis=1, dtype=np.float32)
 
 
-def _wording(talk: Talk) -> Floats:
+def _substance(talk: Talk) -> Floats:
     """How much a sentence says, how much of it is new, and how much is said again."""
     content = [{w for w in sentence.words if not is_grammar(w)} for sentence in talk.sentences]
     remaining = Counter(word for words in content for word in words)
@@ -98,16 +132,12 @@ def _centrality(talk: Talk) -> Iterator[Floats]:
             yield alike - np.average(alike, weights=talk.lengths)
 
 
-def _setting(talk: Talk, cues: Floats) -> Iterator[Floats]:
-    """Where the sentence stands, and how others answer it."""
+def _setting(talk: Talk, wording: Floats) -> Iterator[Floats]:
+    """Where the sentence stands, how others answer it, and how weighty the talk around it is."""
     yield talk.starts / talk.total
     yield np.exp((talk.starts - talk.total) / 300)
-    changes = np.diff(talk.speakers, prepend=0) != 0
-    for group in (_ASSENT, _DISSENT):
-        opens = [bool(group.intersection(sentence.words[:2])) for sentence in talk.sentences]
-        own = (np.array(opens) * (changes | (talk.speakers.max() == 0))).astype(np.float32)
-        yield np.minimum(np.convolve(own, [1, 1, 1, 0])[3:], 2)
-    for cue in sigmoid(cues).T:
-        for words in (25, 150):
-            before, after = talk.sums_around(cue, words)
-            yield from (np.sqrt(np.abs(side) / words) for side in (before, after - cue))
+    yield _answered(talk, _ASSENT).astype(np.float32)
+    weight = sigmoid(wording)
+    for words in (25, 150):
+        before, after = talk.sums_around(weight, words)
+        yield from (np.sqrt(np.abs(side) / words) for side in (before, after - weight))
