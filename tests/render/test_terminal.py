@@ -41,7 +41,7 @@ def test_a_transcript_without_speakers_says_why_it_has_one_lane(capsys):
     show_report(Report(utterances=[Utterance(text="Hello there.")]))
     text = printed(capsys)
     assert "names no speakers" in text
-    assert "Everyone ─" in text
+    assert "Conversation ─" in text
 
 
 def test_markup_and_control_characters_stay_text(markup_report, capsys):

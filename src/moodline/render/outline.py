@@ -97,7 +97,7 @@ class Outline:
     def label(self, speaker: str | None) -> str:
         if speaker is not None:
             return speaker
-        return "Unknown speaker" if self.has_speakers else "Everyone"
+        return "Unknown speaker" if self.has_speakers else "Conversation"
 
     def emotion(self, index: int) -> Emotion | None:
         return self.utterances[index].emotion if self.has_emotions else None
