@@ -14,6 +14,11 @@ def open_model(settings: Settings) -> LanguageModel:
 
 
 def _engine(settings: Settings) -> Engine:
+    if settings.server:
+        from moodline.llm.servers.engine import ServerEngine
+
+        return ServerEngine(settings.server, settings.model, settings.context, settings.concurrency)
+
     from moodline.llm.embedded import EmbeddedEngine
     from moodline.llm.weights import find_weights
 
