@@ -99,7 +99,7 @@ def test_a_conversation_id_makes_several_dialogues(tmp_path):
 
 def test_columns_by_name_or_number(turns):
     body = "Ann,Is it ready?,soon\nBob,Not yet.,later\n"
-    columns = {"speaker": "p", "text": "W", "start": ""}
+    columns = {"speaker": "p", "text": "W", "start": "none"}
     assert turns("P,W,time\n" + body, "a.csv", columns=columns) == TWO
     assert turns(body, "a.csv", columns={"speaker": "1", "text": "2"}) == TWO
 

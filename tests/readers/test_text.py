@@ -1,5 +1,8 @@
 """Text as people type it, and as chat and dictation programs save it."""
 
+import io
+
+import docx
 import pytest
 
 TWO = ["Ann>Is it ready?", "Bob>Not yet."]
@@ -227,3 +230,38 @@ def test_chat_dates_count_the_days_between(read):
 def test_html_that_is_not_noscribe(turns):
     page = "<html><style>p{}</style><p><b>Ann:</b> Is it\nready?</p><p><b>Bob:</b> Not yet.</p>"
     assert turns(page, "talk.html") == TWO
+
+
+def test_a_time_in_prose_makes_no_heading(read):
+    assert read("It began well.\nWe broke for lunch (12:30)\nand met again.\n").speakers == []
+
+
+def test_one_name_in_two_unicode_forms(read):
+    assert read("Ren\u00e9e: One.\nBob: Two.\nRene\u0301e: Three.").speakers == ["Renée", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("£5", "utf-8"), ("Não, é amanhã. Où ça?", "cp1252"), ("Привет", "utf-16")],
+)
+def test_short_files_keep_their_letters(turns, text, encoding):
+    assert turns(f"A: {text}\n".encode(encoding)) == [f"A>{text}"]
+
+
+def test_section_headings_are_nobodys_words(turns):
+    document = docx.Document()
+    document.add_paragraph("Ann: Is it ready?")
+    document.add_heading("The answer", 2)
+    document.add_paragraph("Bob: Not yet.")
+    document.save(file := io.BytesIO())
+    assert turns(file.getvalue(), "talk.docx") == TWO
+    assert turns("Ann: Is it ready?\n\n## The answer\n\nBob: Not yet.", "talk.md") == TWO
+    assert turns("<p>Ann: Is it ready?<h2>The answer</h2><p>Bob: Not yet.", "talk.html") == TWO
+
+
+def test_names_as_headings(turns):
+    assert turns("".join(f"## {turn}\n\n".replace(">", "\n") for turn in FOUR), "talk.md") == FOUR
+
+
+def test_column_names_in_speech_make_no_table(read):
+    assert read("Ann: Give me\nplace, time, text, name\nBob: Fine.\n").speakers == ["Ann", "Bob"]

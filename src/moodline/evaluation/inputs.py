@@ -10,7 +10,7 @@ from moodline.evaluation.cases import Case, summary_of
 from moodline.evaluation.corpora import Conversation, find_corpus
 from moodline.evaluation.tables import FORMATS
 from moodline.readers import SUFFIXES, read_dialogue
-from moodline.readers.detect import _decode as decode
+from moodline.readers.detect import decode
 from moodline.readers.limits import check_size
 from moodline.render import check_destination
 from moodline.settings import Settings

@@ -105,7 +105,8 @@ def _is_identifier(
 
 
 def _plain(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text)).strip()
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
+    return " ".join(text.split())
 
 
 def _rolls(captions: list[_Caption]) -> bool:

@@ -58,6 +58,7 @@ def find_header(rows: Sequence[Sequence[object]], chosen: Mapping[str, str]) -> 
     """The first of the top rows that names the most roles, text among them."""
     if unknown := [role for role in chosen if role not in _NAMES]:
         raise InputError(f"--columns: {quote(unknown[0])} is not one of {', '.join(_NAMES)}.")
+    chosen = {role: "" if name == "none" else name for role, name in chosen.items()}
     best = None
     for index, row in enumerate(rows[:HEADER_ROWS]):
         names = [str(cell).strip() for cell in row]
@@ -83,7 +84,7 @@ def no_header(rows: Sequence[Sequence[object]], chosen: Mapping[str, str]) -> In
     if not names:
         return InputError("The table is empty.")
     keys = {_key(name) for name in names}
-    if missing := [name for name in chosen.values() if name and _key(name) not in keys]:
+    if missing := [name for name in chosen.values() if _key(name) not in {*keys, "", "none"}]:
         return InputError(f"No column is named {listing(missing)}. There are {listing(names, 20)}.")
     return InputError(
         f"Can't tell which column holds the text, among {listing(names, 20)}. Name it, as in "

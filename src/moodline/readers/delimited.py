@@ -25,7 +25,11 @@ def find_separator(text: str, chosen: Mapping[str, str]) -> tuple[str, int]:
         split_rows = sum(len(row) > 1 for row in rows)
         if header and len(header.names) == 1:
             split_rows = -split_rows
-        return len(header.roles) if header else 0, split_rows
+        if not header:
+            return 0, split_rows
+        # A line of speech can hold `time, text` too, but the lines below it won't line up.
+        below = [len(row) >= len(header.roles) for row in rows[header.row + 1 :] if row]
+        return len(header.roles) if sum(below) >= len(below) / 2 else 1, split_rows
 
     fits = {separator: fit(separator) for separator in _SEPARATORS}
     best = max(fits, key=lambda separator: fits[separator])

@@ -8,6 +8,9 @@ from moodline.readers.cues import ends_sentence
 from moodline.readers.speakers import Line
 from moodline.readers.times import CLOCK
 
+HEADING = "\x01"
+"""Starts a line that a document styles as a heading. No text file may hold this character."""
+
 _NOTICE = re.compile(
     r"(?:Meeting|Transcription) ended after \d+:[\d:]+\W{0,4}"
     r"|This editable transcript was computer generated.{0,200}"
@@ -25,6 +28,7 @@ _FIELD = re.compile(
     r"|file|filename|name|id|number|source|language|keywords|tags|author|transcriber|transcript"
     r"|transcribed by|recorded|recording|meeting|interview|session|setting|notes?|summary|re"
     r"|(?:interview|meeting|call|conversation|transcript|focus group) (?:with|of|#?\d).*"
+    r"|(?:episode|part|chapter|session|scene|week|day) #?\d+"
     r"|titel|datum|ort|dauer|teilnehmer|titre|lieu|durée|título|fecha|lugar|duración)",
     re.I,
 )
@@ -35,6 +39,7 @@ _LONGEST_HEADER = 150
 
 def drop_notices(lines: list[Line]) -> tuple[list[Line], list[str]]:
     """Take out what exporters add, with all that stands above a `Transcript` heading."""
+    titles = _take_titles(lines)
     first = 0
     for index, line in enumerate(lines[:-1]):
         if _TRANSCRIPT_HEADING.fullmatch(line.text):
@@ -44,13 +49,29 @@ def drop_notices(lines: list[Line]) -> tuple[list[Line], list[str]]:
     if first and not _is_heading(lines, first):
         first = 0
     kept, dropped = [], [line.text for line in lines[:first]]
-    for line in lines[first:]:
+    for index, line in enumerate(lines[first:], first):
         apart = line.opens or line is lines[-1]
-        if _NOTICE.fullmatch(line.text) or (apart and _TEAMS_NOTICE.fullmatch(line.text)):
+        if (
+            index in titles
+            or _NOTICE.fullmatch(line.text)
+            or (apart and _TEAMS_NOTICE.fullmatch(line.text))
+        ):
             dropped.append(line.text)
         else:
             kept.append(line)
-    return kept, dropped
+    return kept, [text for text in dropped if text]
+
+
+def _take_titles(lines: list[Line]) -> set[int]:
+    """Unmark the headings, and find those that are titles rather than names or times."""
+    titles = {}
+    for index, line in enumerate(lines):
+        if line.text.startswith(HEADING):
+            line.text = line.text.lstrip(HEADING).strip()
+            if not re.search(r"\d:\d\d|:$|: .*[.?!]$", line.text):
+                titles[index] = line.text
+    are_names = len(set(titles.values())) < 0.75 * len(titles)
+    return set() if are_names else set(titles)
 
 
 def _is_heading(lines: list[Line], first: int) -> bool:
@@ -98,7 +119,7 @@ def count_fields(lines: list[Line]) -> int:
     if end > 1 and all(is_brief(line) and not is_talk(line) for line in block):
         finished = [ends_sentence(line.text) for line in lines[end:] if line.label]
         if all(not line.label or line.speech for line in block) and (
-            size or sum(finished) > 0.6 * len(finished)
+            size or (max(counts.values()) > 1 and sum(finished) > 0.6 * len(finished))
         ):
             size = end
     return size if size < len(lines) else 0

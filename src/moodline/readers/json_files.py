@@ -17,7 +17,7 @@ from moodline.readers.tables import read_records
 
 
 def looks_like_json(text: str) -> bool:
-    return re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])', text) is not None
+    return re.match(r'\s*(?:\{\s*["}]|\[\s*[{\]]|\[\s*\[\s*[\[{"])', text) is not None
 
 
 def read_json(text: str, chosen: Mapping[str, str]) -> list[Dialogue]:
@@ -70,9 +70,9 @@ def _read_object(document: dict[str, Any], chosen: Mapping[str, str]) -> list[Di
         raise InputError(
             f"This is in format {version}, and this Moodline reads format 1. Upgrade Moodline."
         )
-    if not chosen and (transcript := read_speech_json(document)):
-        return [transcript.dialogue()]
     records = _records(document, chosen)
+    if not (chosen and records) and (transcript := read_speech_json(document)):
+        return [transcript.dialogue()]
     if "utterances" in document and (version == 1 or not _is_foreign(document, records, chosen)):
         return [read_saved(document)]
     if records:

@@ -5,11 +5,12 @@ from html.parser import HTMLParser
 
 from moodline.errors import InputError
 from moodline.readers.cues import Cue, Transcript
+from moodline.readers.front_matter import HEADING
 from moodline.readers.notes import passed_over
 from moodline.readers.text import read_text
 
 _BOLD_LABEL = re.compile(r"^(?:[-*>] )?\*\*[^*\n]{1,100}(?::\*\*|\*\*:)", re.M)
-_LINE_MARK = re.compile(r"^ {0,3}(?:#{1,6}|[-*+>]) +|\{#[^{}\n]{1,99}\} *$|(?<!\\)\\$", re.M)
+_LINE_MARK = re.compile(r"^ {0,3}[-*+>] +|\{#[^{}\n]{1,99}\} *$|(?<!\\)\\$", re.M)
 _EMPHASIS = re.compile(r"(?<![\\\w*])(\*{1,3}|__)(?=\S)((?:\\.|[^*\\\n]){1,400}?)(?<=\S)\1")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
@@ -24,6 +25,7 @@ def looks_like_markdown(text: str) -> bool:
 
 def markdown_text(text: str) -> str:
     text = _LINE_MARK.sub("", "\n".join(text.splitlines()))
+    text = re.sub(r"(?m)^ {0,3}#{1,6} +", HEADING, text)
     return _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", text))
 
 
@@ -33,8 +35,10 @@ def looks_like_html(text: str) -> bool:
 
 def read_html(text: str) -> Transcript:
     page = _Page()
+    # The parser would scan to the end of the file again for each `<` that never closes.
+    tags, closing, rest = text.rpartition(">")
     try:
-        page.feed(text)
+        page.feed(tags + closing + rest.replace("<", "&lt;"))
         page.close()
     except (AssertionError, ValueError) as error:
         raise InputError(f"The HTML is damaged at line {page.getpos()[0]}.") from error
@@ -52,7 +56,7 @@ def read_html(text: str) -> Transcript:
         if colon and cue.speaker and (label == cue.speaker or (leads and len(label.split()) < 5)):
             names[cue.speaker], words = label.strip(), speech
         cues.append(Cue(words, names.get(cue.speaker or "") or cue.speaker, cue.start, cue.end))
-    skipped = [line.strip() for line in outside.splitlines() if line.strip()]
+    skipped = [line.strip() for line in outside.replace(HEADING, "").splitlines() if line.strip()]
     return Transcript("noScribe HTML", cues, passed_over(skipped))
 
 
@@ -78,7 +82,7 @@ class _Page(HTMLParser):
             self._target = self.segments[-1][1]
         elif tag in _BLOCKS:
             self._target = self.outside
-            self._target.append("\n\n")
+            self._target.append("\n\n" + HEADING * tag.startswith("h"))
         else:
             self._target.append({"br": "\n", "td": "\t", "th": "\t", "dd": "\n"}.get(tag, ""))
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from xml.parsers import expat
 
 from moodline.errors import InputError
+from moodline.readers.front_matter import HEADING
 from moodline.readers.limits import MAX_NESTING, check_cells, check_size
 
 Sheets = dict[str, list[list[object]]]
@@ -99,14 +100,17 @@ class _WordText:
         text = "".join(self._parts)
         return text.replace("\0", "\n\n" if "\n" in text else "\n")
 
-    def _start(self, name: str, _attributes: object) -> None:
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
         tag = name.rpartition(" ")[2]
         self._open.append(tag)
         if len(self._open) > MAX_NESTING:
             raise InputError(f"The document is nested over the limit of {MAX_NESTING} levels.")
         self._muted += tag in _NOT_TEXT
         self._cells += tag == "tc"
-        if tag in _CHARACTERS and not self._muted:
+        if tag == "pStyle" and self._muted == 1 and not self._cells:
+            if any(style.startswith(("Heading", "Title")) for style in attributes.values()):
+                self._parts.append(HEADING)
+        elif tag in _CHARACTERS and not self._muted:
             self._parts.append(" " if self._cells else _CHARACTERS[tag])
 
     def _end(self, _name: str) -> None:

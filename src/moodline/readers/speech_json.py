@@ -7,7 +7,7 @@ from typing import Any
 
 from moodline.errors import InputError
 from moodline.readers.cues import Cue, Transcript, to_utterances
-from moodline.readers.notes import counted
+from moodline.readers.notes import counted, quote
 from moodline.readers.times import seconds
 
 Json = dict[str, Any]
@@ -19,11 +19,16 @@ def read_speech_json(document: Json) -> Transcript | None:
     if recognized is None:
         return None
     format, read = recognized
+    cues: list[Cue] = []
     try:
-        cues = [cue for cue in read(document) if cue.text.strip()]
-    except (LookupError, TypeError, AttributeError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else "a field has another type"
-        raise InputError(f"This looks like {format}, but {cause}.") from error
+        cues.extend(read(document))
+    except (LookupError, TypeError, AttributeError, InputError) as error:
+        cause = f"{error} is missing." if isinstance(error, KeyError) else str(error)
+        if isinstance(error, IndexError | TypeError | AttributeError):
+            cause = "a field is empty or of the wrong type."
+        place = f" It comes after {quote(cues[-1].text)}." if cues else ""
+        raise InputError(f"This looks like {format}, but {cause}{place}") from error
+    cues = [cue for cue in cues if cue.text.strip()]
     return Transcript(format, cues, _fill_speakers(cues))
 
 
@@ -63,8 +68,9 @@ def _cue(text: object, speaker: object, start: object, end: object, per_second: 
 def _time(value: object, per_second: int) -> float | None:
     if value is None or value != value:
         return None
-    usable = isinstance(value, int | float) and 0 <= value < 1e15
-    return (value if usable else seconds(value)) / per_second  # type: ignore[operator]
+    if isinstance(value, int | float) and 0 <= value < 1e15:
+        return value / per_second
+    return seconds(value) / per_second
 
 
 def _whisper(document: Json) -> Iterator[Cue]:

@@ -223,7 +223,7 @@ def _times(rows: list[_Row], header: Header) -> Iterator[tuple[float | None, flo
         try:
             time = (dated[cell] if dated else seconds(cell)) if cell else None
         except InputError as error:
-            hint = f"Correct it, or leave the column out with --columns {role}="
+            hint = f"Correct it, or leave the column out with --columns {role}=none"
             raise InputError(f"Row {row.number}: {error} {hint}") from None
         if time and units[role] != 1 and cell[-1].isdigit() and ":" not in cell:
             time = round(time * units[role], 6)

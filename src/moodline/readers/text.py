@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from moodline.readers import front_matter
 from moodline.readers.cues import Cue, Transcript, ends_sentence
@@ -133,25 +134,31 @@ def _moment(stamp: re.Match[str]) -> str:
 def _choose_layout(lines: list[Line]) -> _Layout:
     """The layout under which most lines have a speaker. The first wins a tie."""
     spoken = [line for line in lines if line.text]
+    scores = [_fit(_label([replace(line) for line in spoken], one), one) for one in _LAYOUTS]
+    return _LAYOUTS[scores.index(max(scores))] if max(scores) else _COLON
 
-    def score(layout: _Layout) -> float:
-        copies = [replace(line) for line in spoken]
-        counts = Counter(line.label for line in _label(copies, layout) if line.label)
-        if layout.certain:
-            return counts.total() if counts.total() > len(spoken) / 50 else 0
-        recurring = [count for count in counts.values() if count > 1]
-        if layout is _COLON:
-            return sum(recurring) + 0.9 * (len(counts) - len(recurring))
-        # Other marks are common in speech, so they must cover the file and recur.
-        if layout is _NAME_LINE:
-            covers = len(recurring) > 1 and sum(recurring) > len(spoken) / 8
-            return 0.9 * sum(recurring) if covers and sum(recurring) > len(counts) else 0
-        covers = counts.total() > len(spoken) / 8 and sum(recurring) > counts.total() / 2
-        regular = counts.total() >= len(spoken) / (2 if "time" in layout.pattern.groupindex else 1)
-        return counts.total() if covers or (regular and not any(map(is_phrase, counts))) else 0
 
-    best = max(_LAYOUTS, key=score)
-    return best if score(best) else _COLON
+def _fit(lines: list[Line], layout: _Layout) -> float:
+    """About how many lines have a speaker, or 0 where the matches look like chance."""
+    counts = Counter(line.label for line in lines if line.label)
+    total = counts.total()
+    recurring = sum(count for count in counts.values() if count > 1)
+    if layout is _COLON:
+        return recurring + 0.9 * (total - recurring)
+    if layout.certain:
+        return (
+            total
+            if total > len(lines) / 50 and (recurring or not all(map(is_phrase, counts)))
+            else 0
+        )
+    # The other marks are common in speech, so they must recur throughout the file.
+    if layout is _NAME_LINE:
+        headings = sum(one.opens and not after.opens for one, after in pairwise(lines) if one.label)
+        regular = recurring > len(lines) / 3 or headings > 0.8 * total
+        return 0.9 * recurring if regular and len(counts) > 1 and recurring > len(counts) else 0
+    covers = total > len(lines) / 8 and recurring > total / 2
+    every_turn = total >= len(lines) / (2 if "time" in layout.pattern.groupindex else 1)
+    return total if covers or (every_turn and not any(map(is_phrase, counts))) else 0
 
 
 def _label(lines: list[Line], layout: _Layout) -> list[Line]:
