@@ -17,15 +17,15 @@ from moodline.understanding.language import foreign_language, is_foreign_line
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
-    from tokenizers import Tokenizer
 
 Floats = NDArray[np.float64]
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "emotions"
 GRAPH, TOKENIZER, HEAD = "encoder.onnx", "tokenizer.json", "head.json"
-WINDOW_TOKENS = 62
+WINDOW_TOKENS = 64
 
 _REMEMBERED_TEXTS = 4096
+_CALM_WINDOW_WEIGHT = 0.15
 # How much of a speaker's mood, and of the room's, is left after one more line.
 _OWN_MEMORY = 0.5
 _ROOM_MEMORY = 0.9
@@ -96,7 +96,7 @@ class LineEncoder:
         from tokenizers import Tokenizer
 
         self._tokenizer: Tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.enable_truncation(WINDOW_TOKENS + 2)
+        self._tokenizer.enable_truncation(WINDOW_TOKENS)
         self._session: InferenceSession = onnx_session(folder / GRAPH)
         self._score = lru_cache(_REMEMBERED_TEXTS)(self._score_line)
 
@@ -112,7 +112,11 @@ class LineEncoder:
         encoding = self._tokenizer.encode(text)
         windows = [window.ids for window in (encoding, *encoding.overflowing)]
         logits = [self._session.run(None, {"input_ids": np.array([ids])})[0][0] for ids in windows]
-        return np.log(softmax(np.array(logits, np.float64)).mean(axis=0))
+        shares = softmax(np.array(logits, np.float64))
+        # A long turn is mostly narration: the part with a feeling in it counts for more.
+        weights = (1 - shares[:, 0] + _CALM_WINDOW_WEIGHT) * [len(ids) for ids in windows]
+        scores: Floats = np.log(weights @ shares / weights.sum())
+        return scores
 
 
 def context_features(scores: Floats, speakers: Sequence[str | None]) -> Floats:
