@@ -1,5 +1,6 @@
 """Finding the files of a transformers model, on the hub or in a folder."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,13 @@ def model_folder(name: str, *companions: str) -> Path:
         weights = [_WEIGHTS, "model-*.safetensors"] if safe else ["pytorch_model*.bin"]
         folder = hub.download(name, *needed, *weights, "*.index.json")
     return folder
+
+
+def identity(name: str) -> str:
+    """A short key for a model, which changes when a local folder's files do."""
+    entries = sorted(Path(name).expanduser().glob("*"))
+    stamps = [(str(file.resolve()), file.stat().st_mtime_ns) for file in entries]
+    return hashlib.sha256(repr((name, stamps)).encode()).hexdigest()[:12]
 
 
 def start_torch() -> None:

@@ -42,6 +42,25 @@ def parse_media(value: str | PathLike[str]) -> Media:
         ) from error
 
 
+def voice_tracks(media: list[Media]) -> dict[str, Path]:
+    """The file that holds each speaker's voice. Their other files are for the picture."""
+    tracks: dict[str, Path] = {}
+    for item in media:
+        path = Path(item.path)
+        if item.speaker is None or item.region or not probe(path).sound:
+            continue
+        if path in tracks.values():
+            raise InputError(f"{path.name} is given twice. Each speaker needs a file of their own.")
+        if item.speaker in tracks:
+            raise InputError(f"{item.speaker} has two files with sound. Give one.")
+        tracks[item.speaker] = path
+    if not tracks:
+        raise InputError("With no transcript, give each speaker's sound as --media NAME=FILE.")
+    if silent := {item.speaker for item in media} - {None, *tracks}:
+        raise InputError(f"{silent.pop()} has no file of their own with a sound track.")
+    return tracks
+
+
 def attach(dialogue: Dialogue, settings: Settings) -> Dialogue:
     added = [parse_media(value) for value in settings.media]
     for media in added:
