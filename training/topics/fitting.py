@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from scipy import optimize, sparse, special
+from sklearn.ensemble import HistGradientBoostingRegressor
 
-from moodline.understanding.scorers import WEIGHTS, Arrays, phrases
+from moodline.understanding.scorers import WEIGHTS, Arrays, forest_sums, phrases
 from moodline.understanding.sentences import Talk
 
 
@@ -114,8 +115,8 @@ def fit_network(
     *,
     members: int = 6,
     width: int = 24,
-    steps: int = 1500,
-    decay: float = 1e-3,
+    steps: int = 1200,
+    decay: float = 6e-3,
 ) -> Arrays:
     """Several small networks, trained side by side and averaged into one."""
     torch.manual_seed(0)
@@ -148,6 +149,41 @@ def fit_network(
         f"{name}_output": output.detach().numpy().ravel() / members,
         f"{name}_output_bias": bias.detach().numpy().mean(),
     }
+
+
+def fit_forest(features: np.ndarray, rates: np.ndarray, weights: np.ndarray) -> Arrays:
+    """Boosted trees whose sum is the log of a rate."""
+    rows, depth = np.flatnonzero(weights), 5
+    model = HistGradientBoostingRegressor(
+        loss="poisson",
+        max_iter=200,
+        learning_rate=0.05,
+        max_depth=depth,
+        max_leaf_nodes=14,
+        min_samples_leaf=120,
+        l2_regularization=5,
+        max_features=0.2,
+        max_bins=32,
+        early_stopping=False,
+        random_state=0,
+    ).fit(features[rows], rates[rows], weights[rows])
+    # scikit-learn has no public view of these trees, so the copy is checked below.
+    trees = [predictor.nodes for [predictor] in model._predictors]
+    nodes = np.concatenate(trees)
+    sizes = [len(tree) for tree in trees]
+    roots = np.cumsum(sizes) - sizes
+    children = np.c_[nodes["left"], nodes["right"]] + np.repeat(roots, sizes)[:, None]
+    arrays = {
+        "tree_depth": np.array(depth),
+        "tree_roots": roots,
+        "tree_columns": nodes["feature_idx"],
+        "tree_cuts": nodes["num_threshold"],
+        "tree_children": np.where(nodes["is_leaf"][:, None], np.c_[: len(nodes)], children),
+        "tree_values": nodes["value"] + model._baseline_prediction.item() / len(trees),
+    }
+    sample = features[:500]
+    np.testing.assert_allclose(np.exp(forest_sums(arrays, sample)), model.predict(sample), 1e-4)
+    return arrays
 
 
 def common_words(corpora: Sequence[Sequence[Talk]], per_million: float) -> set[str]:

@@ -20,7 +20,9 @@ BEFORE_VERB = set(
     "i we they he she to will would can could should might must don't didn't doesn't can't won't "
     "i'll we'll you'll i've we've you've they've i'd let's gonna who".split()
 )
-BEFORE_ADJECTIVE = set("very so too quite really pretty how be it's that's i'm you're is are was".split())
+BEFORE_ADJECTIVE = set(
+    "very so too quite really pretty how be it's that's i'm you're is are was".split()
+)
 BEFORE_NOUN = set("of with about for in on from".split())
 AFTER_VERB = DETERMINERS | set("me him them us it".split())
 

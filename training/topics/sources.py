@@ -9,6 +9,7 @@ from pathlib import Path
 
 from moodline.dialogue import Dialogue, Source, Topic, Utterance
 
+_DATA = Path(__file__).parent / "data"
 _WRITTEN = Path(__file__).parents[1] / "emotions/dialogues"
 _INTERVAL = re.compile(r'xmin = (\S+)\s+xmax = (\S+)\s+text = "(.*)"')
 
@@ -25,8 +26,7 @@ def segmented_chats(path: Path, split: str | None = None) -> list[Dialogue]:
     chats = []
     for chat in json.loads(path.read_bytes()):
         if split is None or chat["set"] == split:
-            lines = enumerate(chat["utterances"])
-            dialogue = Dialogue(utterances=[Utterance(speaker="AB"[i % 2], text=t) for i, t in lines])
+            dialogue = Dialogue(utterances=_in_turn(chat["utterances"]))
             chats.append(with_starts(dialogue, list(accumulate(chat["segments"][:-1]))))
     return chats
 
@@ -63,9 +63,21 @@ def written_dialogues() -> list[Dialogue]:
     ]
 
 
+def written_requests() -> list[Dialogue]:
+    """Model-written exchanges with a service, each about one request and with no greeting."""
+    return [
+        Dialogue(source=Source(name="requests"), utterances=_in_turn(block.splitlines()))
+        for block in (_DATA / "requests.txt").read_text("utf-8").split("\n\n")
+    ]
+
+
+def _in_turn(texts: list[str]) -> list[Utterance]:
+    return [Utterance(speaker="AB"[index % 2], text=text) for index, text in enumerate(texts)]
+
+
 def labelled_consultations(path: Path, split: str) -> list[Dialogue]:
     """The consultations that have model-labelled topics."""
-    starts = json.loads((Path(__file__).parent / "data/consultations.json").read_bytes())
+    starts = json.loads((_DATA / "consultations.json").read_bytes())
     return [
         with_starts(dialogue, starts[dialogue.source.name])
         for dialogue in consultations(path, split)

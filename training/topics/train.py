@@ -1,30 +1,33 @@
 """Trains the topic boundary model, and prints its cross-validated figures.
 
-    python -m training.topics.train DATA
+python -m training.topics.train DATA
 """
 
 import copy
-import dataclasses
-import json
 import random
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import linalg
 
 from moodline.dialogue import Dialogue, Topic
 from moodline.evaluation.corpora import load_ami, load_qmsum
 from moodline.evaluation.segmentation import pk, window_diff
-from moodline.understanding.scorers import network_logits, sigmoid
+from moodline.understanding.scorers import Arrays
 from moodline.understanding.sentences import Talk
 from moodline.understanding.topics.features import boundary_features, usual_length
-from moodline.understanding.topics.segmenter import LIMITS, choose_openings, topics_at
+from moodline.understanding.topics.segmenter import (
+    LIMITS,
+    choose_openings,
+    opening_chances,
+    topics_at,
+)
 from training.topics import sources
 from training.topics.fitting import (
     CueTable,
     common_words,
+    fit_forest,
     fit_network,
     parse_arguments,
     save,
@@ -32,9 +35,20 @@ from training.topics.fitting import (
 )
 
 FOLDS = 4
-SHORT = ("chats", "joined")
+SHORT = ("chats", "joined", "requests")
 # How much a boundary of each corpus counts. Short dialogues have many more of them.
-WEIGHT = {"ami": 1, "icsi": 1, "committee": 1, "consultations": 1, "chats": 0.2, "joined": 0.4}
+WEIGHT = {
+    "ami": 1,
+    "icsi": 1,
+    "committee": 1,
+    "consultations": 1,
+    "chats": 0.2,
+    "joined": 0.4,
+    "requests": 0.5,
+}
+# Each cue: whether it is learned from the short dialogues, and the words around a boundary at
+# which its sentences begin. The first must be the one that opens a meeting's topics.
+CUES = ((False, (0, 12)), (False, (-20, -1)), (True, (0, 0)), (True, (-10, -1)))
 
 
 @dataclass
@@ -80,41 +94,42 @@ def load_examples(data: Path) -> list[Example]:
         examples.append(Example.of("consultations", dialogue.source.name, dialogue))
     for number, chat in enumerate(sources.segmented_chats(data / "dialseg/tiage.json", "train")):
         examples.append(Example.of("chats", str(number), chat))
-    written, rng = sources.written_dialogues(), random.Random(0)
-    for fold in range(FOLDS):
-        for _ in range(120):
-            joined = sources.joined(written[fold::FOLDS], rng)
-            examples.append(Example("joined", fold, Talk(joined), joined.topics))
+    rng = random.Random(0)
+    written = (
+        ("joined", sources.written_dialogues(), 140),
+        ("requests", sources.written_requests(), 40),
+    )
+    for corpus, dialogues, per_fold in written:
+        for fold in list(range(FOLDS)) * per_fold:
+            joined = sources.joined(dialogues[fold::FOLDS], rng)
+            examples.append(Example(corpus, fold, Talk(joined), joined.topics))
     return examples
 
 
-def fit_projection(examples: list[Example], size: int = 96) -> np.ndarray:
-    """The directions of the embedding that vary most between topics and least within them."""
-    within, between = np.zeros((2, 384, 384))
+def fit_projection(examples: list[Example], size: int = 192) -> np.ndarray:
+    """The embedding's main directions, partly whitened so that conversational style counts less."""
+    moments: dict[str, np.ndarray] = {}
     for example in examples:
-        said = example.talk.lengths > 3
-        topic = np.searchsorted(example.openings(), np.flatnonzero(said), side="right")
-        vectors = example.talk.vectors[said]
-        within += vectors.T @ vectors
-        between += vectors.T @ vectors
-    spread, directions = linalg.eigh(within)
-    return (directions[:, -size:] * (spread[-size:] / spread[-1]) ** -0.25).astype(np.float32)
+        vectors = example.talk.vectors[example.talk.lengths > 5]
+        moments[example.corpus] = moments.get(example.corpus, 0) + vectors.T @ vectors
+    spread, directions = np.linalg.eigh(sum(each / np.trace(each) for each in moments.values()))
+    return (directions[:, -size:] * (spread[-size:] / spread[-1]) ** -0.35).astype(np.float32)
 
 
-def fit_cues(examples: list[Example]) -> tuple[dict, list[np.ndarray]]:
+def fit_cues(examples: list[Example]) -> tuple[Arrays, list[np.ndarray]]:
     """Cues for opening and closing a topic, and each example's cues from the other folds."""
     corpora = [[each.talk for each in examples if each.corpus == name] for name in WEIGHT]
     talks = [example.talk for example in examples]
-    table = CueTable(talks, common_words([each for each in corpora if each], 20), fewest=12)
+    table = CueTable(talks, common_words(corpora, 20), fewest=8)
     sizes = [len(talk) for talk in talks]
     folds = np.repeat([example.fold for example in examples], sizes)
     short = np.repeat([example.corpus in SHORT for example in examples], sizes)
     rng = np.random.default_rng(0)
     fits, unseen = [], []
-    for rows, share, words in ((~short, 0.2, (0, 12)), (~short, 0.2, (-20, -1)), (short, 0.5, (0, 0)), (short, .5, (-10, -1))):
+    for in_short, words in CUES:
         labels = np.concatenate([example.near_openings(*words) for example in examples])
-        weights = rows * thinned(labels, share, rng)
-        fitted, logits = table.fit_by_folds(folds, labels, weights, penalty=8, meaning=2)
+        weights = (short == in_short) * thinned(labels, 0.5 if in_short else 0.2, rng)
+        fitted, logits = table.fit_by_folds(folds, labels, weights, penalty=6, meaning=1.4)
         fits.append(fitted)
         unseen.append(logits)
     return table.arrays(fits), np.split(np.stack(unseen, axis=1), np.cumsum(sizes)[:-1])
@@ -138,7 +153,7 @@ def boundary_table(examples: list[Example], cues: list[np.ndarray], projection: 
         forms = talk, stripped(talk, speakers=True), stripped(talk, speakers=False)
         for form, weight in zip(forms, (0.55, 0.2, 0.25), strict=True):
             # Long dialogues are nearly all negatives, so a sample of those will do.
-            kept = np.clip(targets * 20, min(20 / usual_length(talk.total), 0.5), 1)
+            kept = np.clip(targets * 20, min(40 / usual_length(talk.total), 0.6), 1)
             rows = rng.random(len(talk)) < kept
             features = boundary_features(form, own_cues, projection)[rows]
             weights = weight * WEIGHT[example.corpus] / kept[rows]
@@ -158,23 +173,28 @@ def report(examples: list[Example], chances: list[np.ndarray], limits: tuple[flo
     )
 
 
+def fit_boundaries(features: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> Arrays:
+    network = fit_network("boundary", features, targets, weights)
+    return {**network, **fit_forest(features, targets, weights)}
+
+
 def main() -> None:
     data, output = parse_arguments(__doc__)
     examples = load_examples(data)
     projection = fit_projection(examples)
     cue_arrays, cues = fit_cues(examples)
     features, targets, weights, folds = boundary_table(examples, cues, projection)
-    network = fit_network("boundary", features, targets, weights)
-    save("topics", {**cue_arrays, **network, "projection": projection}, output)
+    models = fit_boundaries(features, targets, weights)
+    save("topics", {**cue_arrays, **models, "projection": projection}, output)
 
-    others = [fit_network("boundary", features, targets, weights * (folds != fold)) for fold in range(FOLDS)]
+    others = [fit_boundaries(features, targets, weights * (folds != n)) for n in range(FOLDS)]
     chances = [
-        sigmoid(network_logits(others[each.fold], boundary_features(each.talk, own, projection), "boundary"))
+        opening_chances(others[each.fold], boundary_features(each.talk, own, projection))
         for each, own in zip(examples, cues, strict=True)
     ]
     print("Cross-validated Pk/WindowDiff, and the topic count against the reference's")
-    for granularity, limits in LIMITS.items():
-        print(f"{granularity:7}", report(examples, chances, limits))
+    for needed in (0.15, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6):
+        print(f"{needed:.2f}", report(examples, chances, (needed, LIMITS["normal"][1])))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The two small models that score sentences, stored as plain arrays."""
+"""The small models that score sentences, stored as plain arrays."""
 
 from collections.abc import Container, Mapping
 from functools import cache
@@ -14,6 +14,8 @@ from moodline.understanding.sentences import Spoken, Talk
 Arrays = Mapping[str, NDArray[Any]]
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
+
+_ROWS_AT_ONCE = 2048
 
 
 @cache
@@ -68,6 +70,20 @@ def network_logits(arrays: Arrays, features: Floats, name: str) -> Floats:
     hidden = np.maximum(features @ arrays[f"{name}_hidden"] + arrays[f"{name}_hidden_bias"], 0)
     logits: Floats = hidden @ arrays[f"{name}_output"] + arrays[f"{name}_output_bias"]
     return logits
+
+
+def forest_sums(arrays: Arrays, features: Floats) -> Floats:
+    """One score per row of features, from boosted trees. A leaf is its own child."""
+    columns, cuts, children = arrays["tree_columns"], arrays["tree_cuts"], arrays["tree_children"]
+    sums = np.empty(len(features), np.float32)
+    for first in range(0, len(features), _ROWS_AT_ONCE):
+        rows = features[first : first + _ROWS_AT_ONCE]
+        nodes = np.tile(arrays["tree_roots"], (len(rows), 1))
+        for _ in range(arrays["tree_depth"]):
+            above = np.take_along_axis(rows, columns[nodes], axis=1) > cuts[nodes]
+            nodes = children[nodes, above.view(np.int8)]
+        sums[first : first + len(rows)] = arrays["tree_values"][nodes].sum(axis=1)
+    return sums
 
 
 @cache

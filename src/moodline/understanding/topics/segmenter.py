@@ -8,15 +8,22 @@ from moodline.dialogue import Dialogue, Topic
 from moodline.settings import Granularity
 from moodline.understanding import embeddings
 from moodline.understanding.embeddings import Floats
-from moodline.understanding.scorers import network_logits, shipped, shipped_cues, sigmoid
+from moodline.understanding.scorers import (
+    Arrays,
+    forest_sums,
+    network_logits,
+    shipped,
+    shipped_cues,
+    sigmoid,
+)
 from moodline.understanding.sentences import Talk
 from moodline.understanding.topics.features import boundary_features, usual_length
 
-# The support that a boundary needs, and the shortest topic as a share of the usual length.
+# The probability that a boundary needs, and the shortest topic as a share of the usual length.
 LIMITS: dict[Granularity, tuple[float, float]] = {
-    "coarse": (0.7, 0.6),
-    "normal": (0.45, 0.25),
-    "fine": (0.2, 0.12),
+    "coarse": (0.6, 0.7),
+    "normal": (0.43, 0.2),
+    "fine": (0.15, 0.15),
 }
 _FEWEST_WORDS = 20
 
@@ -38,42 +45,47 @@ class LearnedSegmenter:
         weights = shipped("topics")
         cues = shipped_cues("topics").logits(talk)
         features = boundary_features(talk, cues, weights["projection"])
-        chances = sigmoid(network_logits(weights, features, "boundary"))
+        chances = opening_chances(weights, features)
         return topics_at(talk, choose_openings(talk, chances, *self._limits))
 
 
+def opening_chances(weights: Arrays, features: Floats) -> Floats:
+    """Each sentence's probability of opening a topic: the geometric mean of two models'."""
+    by_network = sigmoid(network_logits(weights, features, "boundary"))
+    by_trees = np.exp(np.minimum(forest_sums(weights, features), 0))
+    chances: Floats = np.sqrt(by_network * by_trees)
+    return chances
+
+
 def choose_openings(talk: Talk, chances: Floats, needed: float, shortest: float) -> list[int]:
-    """The sentences that open a topic, given each one's probability of doing so.
+    """The sentences that open a topic.
 
     The model is often sure of a change of subject but not of its exact place, so a sentence is
     supported by the probability near it. A chosen boundary uses up that probability.
     """
     scale = usual_length(talk.total)
-    radius, gap = scale * RADIUS, max(scale * shortest, _FEWEST_WORDS)
+    radius, gap = 0.6 * scale, max(shortest * scale, _FEWEST_WORDS)
     low, high = talk.reach(radius)
-    chances = chances.copy()
-    chances[0] = 0
-    free = np.minimum(talk.starts, talk.total - talk.starts) >= max(gap * EDGE, _FEWEST_WORDS)
+    chances = chances * (talk.starts > 0)
+    free = np.minimum(talk.starts, talk.total - talk.starts) >= max(gap / 2, _FEWEST_WORDS)
     blocked_from, blocked_to = talk.reach(gap)
 
     def nearness(index: int, within: float) -> Floats:
         distances = np.abs(talk.starts[low[index] : high[index]] - talk.starts[index])
-        return np.maximum(1 - distances / within, 0)
+        shares: Floats = np.maximum(1 - distances / within, 0)
+        return shares
 
-    sharp = [chances[low[i] : high[i]] @ nearness(i, radius * SHARP) for i in range(len(talk))]
+    peaks = [chances[low[i] : high[i]] @ nearness(i, radius / 4) for i in range(len(talk))]
     openings = []
-    for index in np.argsort(sharp, kind="stable")[::-1].tolist():
+    for index in np.argsort(peaks, kind="stable")[::-1].tolist():
         if not free[index]:
             continue
         free[blocked_from[index] + 1 : blocked_to[index]] = False
-        near, share = slice(low[index], high[index]), nearness(index, radius)
-        if chances[near] @ share >= needed:
+        near, shares = slice(low[index], high[index]), nearness(index, radius)
+        if chances[near] @ shares >= needed:
             openings.append(index)
-            chances[near] *= 1 - share
+            chances[near] *= 1 - shares
     return sorted(openings)
-
-
-RADIUS, SHARP, EDGE = 0.5, 0.2, 0.5
 
 
 def topics_at(talk: Talk, openings: list[int]) -> list[Topic]:
