@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from moodline import hub, runtime
 from moodline.errors import ModelError, MoodlineError
@@ -29,6 +30,26 @@ def identity(name: str) -> str:
     entries = sorted(Path(name).expanduser().glob("*"))
     stamps = [(str(file.resolve()), file.stat().st_mtime_ns) for file in entries]
     return hashlib.sha256(repr((name, stamps)).encode()).hexdigest()[:12]
+
+
+def public_name(name: str) -> str:
+    """A model's name for a report, which is made to be shared and so holds no local path."""
+    local = Path(name).expanduser()
+    return local.resolve().name if local.exists() else name
+
+
+def load_classifier(auto_class: Any, folder: Path) -> Any:
+    model, found = auto_class.from_pretrained(
+        folder, dtype="float32", trust_remote_code=False, output_loading_info=True
+    )
+    # transformers would fill these with random numbers, and the labels would be noise.
+    if missing := [key for key in found["missing_keys"] if "masked_spec_embed" not in key]:
+        raise ValueError(f"it has no weights for {min(missing)}")
+    return model
+
+
+def labels_of(model: Any) -> list[str]:
+    return [label for _, label in sorted(model.config.id2label.items())]
 
 
 def start_torch() -> None:

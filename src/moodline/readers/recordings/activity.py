@@ -1,11 +1,13 @@
 """Where in a track someone speaks, by Silero's voice activity detector."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 
-from moodline.media.audio import FRAME, Track
+from moodline.media.audio import FRAME, FRAME_SAMPLES, Samples, Track
 
 Mask = NDArray[np.bool_]
 
@@ -25,10 +27,14 @@ class Interval(NamedTuple):
 
 def speech_frames(track: Track) -> Mask:
     """For each frame, whether it is speech: a sure core, and the fainter frames around it."""
-    from faster_whisper.vad import get_vad_model
+    return detect(block * track.gain for block in track.blocks())
 
-    detect = get_vad_model()
-    chances = np.concatenate([detect(block * track.gain).ravel() for block in track.blocks()])
+
+def detect(blocks: Iterable[Samples]) -> Mask:
+    """The same for blocks of sound at an ordinary level."""
+    model = get_vad_model()
+    whole = (np.pad(block, (0, -len(block) % FRAME_SAMPLES)) for block in blocks)
+    chances = np.concatenate([model(block).ravel() for block in whole])
     speech = np.zeros(len(chances), bool)
     for first, stop in runs(chances > _FAINT):
         speech[first:stop] = np.sum(chances[first:stop] > _SURE) >= _SHORTEST
