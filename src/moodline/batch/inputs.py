@@ -17,6 +17,7 @@ from moodline.readers.notes import counted, listing
 from moodline.readers.recordings import RECORDING_SUFFIXES
 from moodline.readers.sources import DataFrame
 from moodline.renaming import rename
+from moodline.render import FORMATS
 from moodline.settings import Settings
 
 Sources: TypeAlias = DialogueSource | Iterable[DialogueSource]
@@ -91,27 +92,24 @@ class Inputs:
         seen = set()
         for place, folders, names in os.walk(top, onerror=self._note_unreadable, followlinks=True):
             folder = Path(place)
-            holds_reports = STATE_FOLDER in folders
+            real = folder.resolve()
+            other_reports = STATE_FOLDER in folders and not self._is_output(str(real))
             # A link can lead back up.
-            if (real := folder.resolve()) in seen or (holds_reports and folder != top):
-                if real not in seen and not self._is_output(str(real)):
+            if real in seen or (STATE_FOLDER in folders and folder != top):
+                if other_reports:
                     self._passed_over.append(f"{folder.relative_to(top)}{os.sep}")
                 folders.clear()
                 continue
             seen.add(real)
             folders[:] = sorted(filter(_is_visible, folders))
-            names = [name for name in names if not self._is_output(str(real / name))]
-            # Of another run's reports, the JSON is the one that holds everything.
-            saved = {name.removesuffix(".json") for name in names if name.endswith(".json")}
-            copies = saved | {"index"} if holds_reports else set()
+            copies = _copies(names) if other_reports else set()
             for name in sorted(filter(_is_visible, names)):
-                file = folder / name
-                if file.suffix.lower() in SUFFIXES and (
-                    file.suffix == ".json" or file.stem not in copies
-                ):
-                    yield file
+                if name in copies or self._is_output(str(real / name)):
+                    continue
+                if Path(name).suffix.lower() in SUFFIXES:
+                    yield folder / name
                 else:
-                    self._passed_over.append(str(file.relative_to(top)))
+                    self._passed_over.append(str(folder.relative_to(top) / name))
 
     def _note_unreadable(self, error: OSError) -> None:
         cause = f"Can't read the folder: {error.strerror}."
@@ -174,13 +172,19 @@ def _telling_apart(files: Iterable[str]) -> dict[str, str]:
     by_name = defaultdict(list)
     for file in files:
         by_name[Path(file).name.casefold()].append(file)
-    labels = {}
+    labels: dict[str, str] = {}
     for group in by_name.values():
         if len(group) > 1:
             one_drive = len({Path(file).drive for file in group}) == 1
             shared = os.path.commonpath(group) if one_drive else ""
             labels |= {file: Path(file[len(shared) :]).as_posix().lstrip("/") for file in group}
     return labels
+
+
+def _copies(names: list[str]) -> set[str]:
+    """In a folder of reports, the files that only show what its JSON files hold."""
+    stems = ["index", *(name.removesuffix(".json") for name in names if name.endswith(".json"))]
+    return {stem + suffix for stem in stems for suffix in FORMATS if suffix != ".json"}
 
 
 def _is_visible(name: str) -> bool:

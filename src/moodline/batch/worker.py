@@ -16,14 +16,16 @@ from moodline.batch.inputs import renamed_where_present
 from moodline.batch.outcome import Failure
 from moodline.dialogue import Dialogue, Utterance
 from moodline.errors import InputError, ModelError, MoodlineError
-from moodline.llm.open import open_model
+from moodline.llm.cache import ReplyCache
+from moodline.llm.model import LanguageModel
+from moodline.llm.open import open_engine
 from moodline.llm.servers.failures import ServerError
-from moodline.methods import Cast
 from moodline.pipeline import Pipeline
 from moodline.readers import read_dialogue
 from moodline.report import Report
 from moodline.runtime import thread_limit
 from moodline.settings import Settings
+from moodline.understanding.emotions.text import TextEmotionRecognizer
 
 Stage = Literal["analyze", "summarize"]
 
@@ -42,12 +44,14 @@ class Job:
 
     @property
     def needs_llm(self) -> bool:
-        settings = self.settings
         return (
-            self.stage == "summarize"
-            or settings.method == "paper"
-            or settings.emotion_model == "llm"
+            self.stage == "summarize" or self.settings.method == "paper" or self.llm_reads_emotions
         )
+
+    @property
+    def llm_reads_emotions(self) -> bool:
+        chosen = self.settings.emotion_model
+        return chosen == "llm" or (not chosen and self.settings.method == "paper")
 
 
 class Worker:
@@ -55,19 +59,22 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._llm = open_model(job.settings) if job.needs_llm else None
-        self._text_only = set(job.settings.signals) == {"text"}
-        agents = Agents()
+        settings = job.settings
+        self._engine = engine = open_engine(settings) if job.needs_llm else None
+        self._text_only = set(settings.signals) == {"text"}
+        cores = min(thread_limit() or os.cpu_count() or 1, _MOST_THREADS)
+        self.width = engine.slots if engine else cores
         if job.has_recordings or not self._text_only:
             self.width = 1
-        else:
-            cores = min(thread_limit() or os.cpu_count() or 1, _MOST_THREADS)
-            self.width = self._llm.engine.slots if self._llm else cores
-            if job.settings.emotion_labels:
-                agents = Agents(recognizer=Cast(job.settings, agents, self._llm).recognizer)
+        agents = Agents()
+        if self.width > 1 and not job.llm_reads_emotions:
+            agents = Agents(recognizer=TextEmotionRecognizer(settings.emotion_model))
+        cache = ReplyCache() if engine and settings.cache else None
         self._idle: LifoQueue[Pipeline] = LifoQueue()
         for _ in range(self.width):
-            self._idle.put(Pipeline(job.settings, agents, self._llm))
+            # Each counts its own tokens, so that a report holds only what it cost.
+            llm = LanguageModel(engine, cache) if engine else None
+            self._idle.put(Pipeline(settings, agents, llm))
         self._last_used = monotonic()
         self._proven = False
         self._first_run = Lock()
@@ -87,8 +94,8 @@ class Worker:
         return resting and monotonic() - self._last_used > _ABANDONED_SECONDS
 
     def close(self) -> None:
-        if self._llm:
-            self._llm.engine.close()
+        if self._engine:
+            self._engine.close()
 
     def _attempt(
         self, pipeline: Pipeline, label: str, content: Dialogue | Path

@@ -10,10 +10,10 @@ _EMBEDDED_CONTEXT = {"moodline": 2048, "paper": 8192}
 
 
 def open_model(settings: Settings) -> LanguageModel:
-    return LanguageModel(_engine(settings), ReplyCache() if settings.cache else None)
+    return LanguageModel(open_engine(settings), ReplyCache() if settings.cache else None)
 
 
-def _engine(settings: Settings) -> Engine:
+def open_engine(settings: Settings) -> Engine:
     if settings.server:
         from moodline.llm.servers.engine import ServerEngine
 

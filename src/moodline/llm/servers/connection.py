@@ -1,15 +1,17 @@
 """HTTP to one server: streamed replies, bounded retries, and errors that hold no secret."""
 
 import json
+import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
-from threading import Event
+from threading import Event, Lock
 from time import monotonic
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential_jitter
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential, wait_random
 
 from moodline import progress
 from moodline.llm.servers.address import Address
@@ -20,7 +22,7 @@ Result = TypeVar("Result")
 ATTEMPTS = 6
 LONGEST_WAIT = 300
 LONGEST_SILENCE = 600
-_BACKOFF = wait_exponential_jitter(0.5, jitter=0.5)
+_BACKOFF = wait_exponential(multiplier=0.5) + wait_random(0, 0.5)
 _CONNECT_SECONDS = 15
 _LOOKUP_SECONDS = 120
 _MESSAGE_LENGTH = 300
@@ -40,6 +42,8 @@ class Connection:
             follow_redirects=False,
         )
         self._closed = Event()
+        self._sockets: WeakSet[socket.socket] = WeakSet()
+        self._sockets_lock = Lock()
         self._last_heard: float | None = None
 
     def look_up(self, url: str, body: dict[str, Any] | None = None) -> Any:
@@ -82,8 +86,18 @@ class Connection:
         return f"{root} {'kept failing' if refusal.passing else 'failed'}{status}: {said}"
 
     def close(self) -> None:
+        """Ends the calls in flight too, so that Ctrl-C doesn't wait for a slow server."""
         self._closed.set()
+        with self._sockets_lock:
+            for opened in self._sockets:
+                with suppress(OSError):
+                    opened.shutdown(socket.SHUT_RDWR)
         self._client.close()
+
+    def _note_socket(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            with self._sockets_lock:
+                self._sockets.add(details["return_value"].get_extra_info("socket"))
 
     def _retrying(self, attempt: Callable[[], Result], worth: Callable[[Refusal], bool]) -> Result:
         def again(error: BaseException) -> bool:
@@ -116,6 +130,7 @@ class Connection:
                 url,
                 json=body,
                 timeout=httpx.Timeout(silence, connect=_CONNECT_SECONDS),
+                extensions={"trace": self._note_socket},
             ) as response:
                 self._last_heard = monotonic()
                 if not response.is_success:
@@ -147,6 +162,8 @@ class Connection:
                 raise Refusal(None, _json(cause := line.removeprefix("error:")) or cause)
             # A server that doesn't stream may spread one object over many lines.
             event = _json(payload) or _json("".join(chain([payload], lines)))
+            if event is None and payload.startswith("{"):
+                return  # The reply broke off inside an event.
             if not isinstance(event, dict):
                 raise self.not_a_model_server()
             if event.get("error"):
