@@ -33,11 +33,15 @@ def count_right(clozes: Sequence[Cloze]) -> list[int]:
         torch.set_num_threads(threads)
     distinct = list(dict.fromkeys(clozes))
     leads: dict[Cloze, Tensor] = {}
-    if torch.cpu._is_avx512_bf16_supported():
+    if _has_fast_bfloat16():
         leads = _leads(distinct, torch.bfloat16)
         distinct = [cloze for cloze in distinct if leads[cloze].abs().min() < _CLOSE_CALL]
     leads |= _leads(distinct, torch.float32)
     return [int((leads[cloze] > 0).sum()) for cloze in clozes]
+
+
+def _has_fast_bfloat16() -> bool:
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _leads(clozes: list[Cloze], precision: torch.dtype) -> dict[Cloze, Tensor]:

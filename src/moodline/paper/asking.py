@@ -31,7 +31,7 @@ class Line:
 
 def filled(template: Prompt, lines: Sequence[Line]) -> Prompt:
     """The template, with these lines before whatever text it has."""
-    return replace(template, text="\n".join([*map(str, lines), template.text]).strip())
+    return replace(template, text="\n".join([*map(str, lines), template.text]).rstrip())
 
 
 def windows(llm: LanguageModel, template: Prompt, lines: Sequence[Line]) -> list[list[Line]]:

@@ -4,7 +4,9 @@ Each prompt shows one worked example, without which a small model copies its inp
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from moodline.llm.protocol import Prompt
 from moodline.paper.asking import Line, object_schema
@@ -12,6 +14,8 @@ from moodline.settings import Settings
 
 SENTENCE_CHARACTERS = 280
 TOKENS_PER_SENTENCE = 90
+
+_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ DIALOGUE = Brief(
         "Keep every person's emotional trajectory: name each of their emotions, in the order "
         "that the notes give."
     ),
-    request="Write the account",
+    request="Write the account of {name}",
     plain_reply=(
         "Ines asks about a delivery, and Tomas says that it will be late.",
         "Ines objects to the delay.",
@@ -99,6 +103,14 @@ def spoken_label(speaker: str, emotion: str | None, settings: Settings) -> str:
     return f"{speaker} [{emotion}]:" if emotion and settings.emotion_labels else f"{speaker}:"
 
 
+def emotions_in_order(emotions: Iterable[str | None], settings: Settings) -> list[Line]:
+    """One person's labels again, as a list. A small model drops most of them without it."""
+    order = [emotion for emotion, _ in groupby(filter(None, emotions))]
+    if settings.emotion_labels and settings.trajectory and 0 < len(order) <= _MOST_LISTED:
+        return [Line("Emotions in order:", ", then ".join(order))]
+    return []
+
+
 def topic_label(number: int) -> str:
     return f"Topic {number}:"
 
@@ -107,8 +119,8 @@ def person_label(name: str) -> str:
     return f"About {name}:"
 
 
-def template(brief: Brief, settings: Settings, sentences: int, name: str = "") -> Prompt:
-    """A prompt that lacks only its lines, for a reply of at most so many sentences."""
+def template(brief: Brief, settings: Settings, least: int, most: int, name: str) -> Prompt:
+    """A prompt that lacks only its lines, for a reply of `least` to `most` sentences."""
     rules = [brief.task]
     if settings.emotion_labels and brief is not DIALOGUE:
         rules.append("The speaker's emotion is in brackets on each line.")
@@ -118,15 +130,16 @@ def template(brief: Brief, settings: Settings, sentences: int, name: str = "") -
     rules.append(f"Write in {settings.language or 'the language of the text'}.")
     rules.append("Reply in JSON, with a list of short sentences.")
     reply = brief.reply(settings)
-    shown = [*map(str, _example_lines(brief, settings)), _request(brief, settings, 3, "Ines")]
+    about = "Ines and Tomas" if brief is DIALOGUE else "Ines"
+    shown = [*map(str, _example_lines(brief, settings)), _request(brief, settings, 3, about)]
     sentence = {"type": "string", "minLength": 1, "maxLength": SENTENCE_CHARACTERS}
     return Prompt(
         instruction=" ".join(rules),
-        text=_request(brief, settings, sentences, name),
-        max_tokens=20 + TOKENS_PER_SENTENCE * sentences,
+        text=_request(brief, settings, most, name),
+        max_tokens=20 + TOKENS_PER_SENTENCE * most,
         examples=(("\n".join(shown), json.dumps({"summary": reply})),),
         schema=object_schema(
-            {"summary": {"type": "array", "items": sentence, "minItems": 1, "maxItems": sentences}}
+            {"summary": {"type": "array", "items": sentence, "minItems": least, "maxItems": most}}
         ),
     )
 
@@ -139,11 +152,10 @@ def _request(brief: Brief, settings: Settings, sentences: int, name: str) -> str
 
 def _example_lines(brief: Brief, settings: Settings) -> list[Line]:
     if brief is not DIALOGUE:
-        return [
-            Line(spoken_label(speaker, emotion, settings), text)
-            for speaker, emotion, text in _EXAMPLE_LINES
-            if brief is TOPIC or speaker == "Ines"
-        ]
+        said = [line for line in _EXAMPLE_LINES if brief is TOPIC or line[0] == "Ines"]
+        spoken = [Line(spoken_label(who, emotion, settings), text) for who, emotion, text in said]
+        listed = emotions_in_order((emotion for _, emotion, _ in said), settings)
+        return spoken if brief is TOPIC else spoken + listed
     lines = []
     if settings.views != "participants":
         lines.append(Line(topic_label(1), " ".join(TOPIC.reply(settings))))

@@ -19,6 +19,7 @@ from moodline.report import Participant, Report
 from moodline.settings import Settings
 
 _WORDS_PER_SENTENCE = 18
+_MOST_NAMED = 8
 
 
 class LlmSummarizer:
@@ -27,7 +28,10 @@ class LlmSummarizer:
 
     def summarize_topics(self, report: Report, settings: Settings) -> list[Topic]:
         inputs = [_spoken(report, topic.indices, settings) for topic in report.topics]
-        jobs = [(self._template(prompts.TOPIC, settings, _size(one, 2)), one) for one in inputs]
+        jobs = []
+        for lines in inputs:
+            most = _size(lines, 2)
+            jobs.append((self._template(prompts.TOPIC, settings, most, least=most - 1), lines))
         summaries = self._write(jobs, "Summarizing topics")
         return [
             topic.model_copy(
@@ -40,11 +44,14 @@ class LlmSummarizer:
         turns = report.turns_by_speaker
         jobs = []
         for person in report.participants:
-            lines = _spoken(report, turns.get(person.name, []), settings)
+            own = turns.get(person.name, [])
+            lines = _spoken(report, own, settings)
             name = person.name or UNKNOWN_SPEAKER
-            jobs.append(
-                (self._template(prompts.PARTICIPANT, settings, _size(lines, 1), name), lines)
-            )
+            template = self._template(prompts.PARTICIPANT, settings, _size(lines, 1), name)
+            emotions = (report.utterances[index].emotion for index in own)
+            if len(windows(self._llm, template, lines)) == 1:
+                template = filled(template, prompts.emotions_in_order(emotions, settings))
+            jobs.append((template, lines))
         summaries = self._write(jobs, "Summarizing participants")
         return [
             person.model_copy(update={"summary": summary})
@@ -56,7 +63,10 @@ class LlmSummarizer:
         count = min(14, max(6, 2 + len(report.topics) + len(report.participants)))
         if settings.words:
             count = max(1, round(settings.words / _WORDS_PER_SENTENCE))
-        template = self._template(prompts.DIALOGUE, settings, count)
+        # Left to itself, a small model stops after the first person.
+        cast = report.speakers if len(report.speakers) <= _MOST_NAMED else []
+        names = " and ".join(cast) or "the conversation"
+        template = self._template(prompts.DIALOGUE, settings, count, names, least=len(notes))
         runs = windows(self._llm, template, notes)
         while len(runs) > 1:
             parts = self._write([(template, run) for run in runs], "Merging summaries")
@@ -71,11 +81,16 @@ class LlmSummarizer:
         return Account(_within(summary, settings.words))
 
     def _template(
-        self, brief: prompts.Brief, settings: Settings, sentences: int, name: str = ""
+        self,
+        brief: prompts.Brief,
+        settings: Settings,
+        sentences: int,
+        name: str = "",
+        least: int = 1,
     ) -> Prompt:
         # With replies kept to a fifth of the context, two of them fit in the next round.
-        most = max(1, self._llm.engine.context // 5 // prompts.TOKENS_PER_SENTENCE)
-        return prompts.template(brief, settings, min(sentences, most), name)
+        most = max(1, min(sentences, self._llm.engine.context // 5 // prompts.TOKENS_PER_SENTENCE))
+        return prompts.template(brief, settings, min(least, most), most, name)
 
     def _write(self, jobs: Sequence[tuple[Prompt, list[Line]]], doing: str) -> list[list[Sentence]]:
         """One summary per job: those of its windows, in order."""

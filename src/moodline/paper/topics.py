@@ -69,9 +69,9 @@ class LlmTopicSegmenter:
 
 def _template(first: int, last: int) -> Prompt:
     most = min(_MOST_TOPICS, max(1, isqrt((last - first + 1) // 2)))
-    topic = object_schema(
-        {"first": {"type": "integer", "minimum": first, "maximum": last}, "title": TITLE_SCHEMA}
-    )
+    # A small model likes to make a topic of the last line.
+    start = {"type": "integer", "minimum": first, "maximum": max(first, last - 2)}
+    topic = object_schema({"first": start, "title": TITLE_SCHEMA})
     return Prompt(
         instruction=(
             "Split a conversation into its main topics. A topic is a run of many lines about one "
@@ -79,7 +79,7 @@ def _template(first: int, last: int) -> Prompt:
             "each topic's first line number and a short title in the conversation's language, "
             "in order."
         ),
-        text=f"\nSplit lines {first} to {last} into at most {most} topics.",
+        text=f"\nSplit these lines into at most {most} topics.",
         max_tokens=40 + 45 * most,
         examples=(_EXAMPLE,),
         schema=object_schema(

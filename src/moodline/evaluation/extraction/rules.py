@@ -89,7 +89,7 @@ class _Sentence:
             if self._is_mention(at):
                 at = self._read_mention(at)
                 continue
-            if token.word in lexicon.CAUSES and self._is_object(at + 1):
+            if self._is_cause(at):
                 self._read_cause(at)
             elif token.emotion:
                 self._read_feeling(at, token.emotion)
@@ -125,6 +125,9 @@ class _Sentence:
         if word in lexicon.SUBJECT_PRONOUNS or self._at(at + 1).word in lexicon.LINKING_VERBS:
             return False
         return self._is_mention(at) and not self._is_possessive(at)
+
+    def _is_cause(self, at: int) -> bool:
+        return self._at(at).word in lexicon.CAUSES and self._is_object(at + 1)
 
     def _opens_clause(self, at: int) -> bool:
         at -= self._at(at - 1).word in ("both", "neither", "only")
@@ -185,8 +188,10 @@ class _Sentence:
 
     def _read_possessive(self, at: int, people: People, noun: int) -> None:
         phrase = []
-        for token in self._tokens[noun : noun + _NOUN_PHRASE]:
-            if token.word in _FUNCTION_WORDS or token.word in lexicon.LINKING_VERBS:
+        for place in range(noun, noun + _NOUN_PHRASE):
+            token = self._at(place)
+            is_verb = token.word in lexicon.LINKING_VERBS or self._is_cause(place)
+            if is_verb or token.word in _FUNCTION_WORDS:
                 break
             phrase.append(token)
         of_mood = any(token.emotion or token.word in lexicon.MOOD_NOUNS for token in phrase[:2])
