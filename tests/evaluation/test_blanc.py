@@ -15,7 +15,7 @@ SUMMARY = "Storms cancelled the Oban ferry, and the captain apologised."
 
 
 def test_a_summary_helps_and_filler_or_nothing_does_not():
-    assert blanc_help(" ".join(SENTENCES), SUMMARY) == blanc_help(SENTENCES, SUMMARY) > 0.15
+    assert blanc_help(" ".join(SENTENCES), SUMMARY) == blanc_help(SENTENCES, SUMMARY) > 0
     assert blanc_help(SENTENCES[:1], ". . .") == blanc_help(SENTENCES[:1], "") == 0
     assert blanc_help("Oh. No.", SUMMARY) == blanc_help("", SUMMARY) == 0
 

@@ -25,6 +25,7 @@ LABELS = dict(zip("nhsuxfa", EMOTIONS, strict=True))
         ("Ann is happy after being sad. The others stay calm.", "sh", "n"),
         ('Ann says "I am furious" and laughs.', "h", ""),
         ("Everyone is calm.\nRaj: anger -> sadness", "n", "nas"),
+        ("Ann is sad when Raj gets angry, then calm.", "sn", "a"),
         ("", "", ""),
     ],
 )

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -72,11 +73,10 @@ def estimate_blanc_help(
 
 
 def split_sentences(text: str) -> list[str]:
-    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
-
-    parameters = PunktParameters()
+    punkt: Any = import_module("nltk.tokenize.punkt")
+    parameters = punkt.PunktParameters()
     parameters.abbrev_types = _ABBREVIATIONS
-    return list(PunktSentenceTokenizer(parameters).tokenize(text))
+    return list(punkt.PunktSentenceTokenizer(parameters).tokenize(text))
 
 
 def _gain(tally: Any) -> float:

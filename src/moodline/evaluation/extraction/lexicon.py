@@ -92,6 +92,7 @@ CLAUSE_OPENERS = _words(
     "once if whether that after before later finally meanwhile now soon eventually initially "
     "afterwards first last which where how why , ; : ( ) - – —"
 )
+SUBORDINATORS = _words("when as because since that after before if whether once how why")
 CONTRASTS = _words("but only just yet instead while whereas although though and then when until")
 PREPOSITIONS = _words("to with at by for about of from on in into towards toward over against")
 LINKING_VERBS = _words(

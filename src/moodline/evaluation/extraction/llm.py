@@ -17,7 +17,7 @@ _STORY = (
     "to her delight."
 )
 _SECOND_STORY = "Ama is stunned by the award and then thrilled. Lev stays matter-of-fact."
-_EXAMPLES = (
+_EXAMPLES: tuple[tuple[str, str, list[Emotion]], ...] = (
     (_STORY, "Ines", ["neutral", "frustration", "anger", "happiness"]),
     (_STORY, "Bo", []),
     (_SECOND_STORY, "Lev", ["neutral"]),

@@ -167,8 +167,11 @@ class _Sentence:
         )
         people, end = self._people(at, as_object=not is_subject)
         after = self._at(end).word
-        if self._follows_making_verb(at) or "who" in (after, self._at(end + (after == ",")).word):
-            if is_subject:
+        # In "Bo is sad when Al leaves, then calm", the sentence comes back to Bo.
+        passing = bool(self._subject) and self._at(at - 1).word in lexicon.SUBORDINATORS
+        relative = self._at(end + (after == ",")).word == "who"
+        if passing or relative or self._follows_making_verb(at):
+            if is_subject and not passing:
                 self._set_subject(people)
             self._aside = people
             end += after == "," and self._at(end + 1).word == "who"
@@ -195,7 +198,9 @@ class _Sentence:
                 break
             phrase.append(token)
         of_mood = any(token.emotion or token.word in lexicon.MOOD_NOUNS for token in phrase[:2])
-        if self._opens_clause(at) and (of_mood or self._subject is None):
+        if self._subject and self._at(at - 1).word in lexicon.SUBORDINATORS:
+            self._aside = people if of_mood else ()
+        elif self._opens_clause(at) and (of_mood or self._subject is None):
             self._set_subject(people if of_mood else ())
         elif of_mood:
             self._aside = people
@@ -245,8 +250,8 @@ class _Sentence:
         word, after = self._at(at).word, self._at(at + 1).word
         if word in lexicon.CONTRASTS or word in (",", ";", ":", "(", ")"):
             self._denied = self._imagined = self._earlier = False
-            # "Leaving Bo sad and then angry" goes on about Bo. A clause about a thing ends here.
-            if not self._aside or word not in ("and", "then"):
+            # "Leaving Bo sad and angry" goes on about Bo. A clause about a thing ends here.
+            if not self._aside or word != "and":
                 self._aside = None
         if word in lexicon.NEGATIONS:
             needed = {"far": "from", "rather": "than"}.get(word, after)

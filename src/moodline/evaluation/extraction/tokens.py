@@ -42,7 +42,8 @@ class Tokenizer:
         # What people say is not the summary's own claim about them.
         text = _QUOTATION.sub(_without_quotation, text.replace("’", "'"))
         for sentence in _SENTENCE_END.split(_TITLE.sub(r"\1", text)):
-            words, tokens, at = _TOKEN.findall(sentence), [], 0
+            tokens: list[Token] = []
+            words, at = _TOKEN.findall(sentence), 0
             while at < len(words):
                 token, length = self._token(words, at)
                 if token.speaker and tokens and tokens[-1].word in ("the", *lexicon.TITLES):
