@@ -12,7 +12,7 @@ import numpy as np
 from moodline.dialogue import Dialogue, Utterance
 from moodline.evaluation.corpora import Conversation, load_ami, load_qmsum
 from moodline.understanding.salience import best_per_line
-from moodline.understanding.sentences import Spoken, Talk
+from moodline.understanding.sentences import Spoken, Talk, talk_of
 from training.topics import sources
 
 FOLDS = 4
@@ -51,18 +51,18 @@ def load_examples(data: Path, split: str = "train") -> list[Example]:
         return zlib.crc32(str(group).encode()) % FOLDS
 
     examples = [
-        Example("ami", fold(meeting.id[:6]), Talk(meeting.dialogue), meeting)
+        Example("ami", fold(meeting.id[:6]), talk_of(meeting.dialogue), meeting)
         for meeting in load_ami(data / "ami.zip", split)
     ]
     for meeting in load_qmsum(data / "qmsum.zip", split):
-        examples.append(Example(meeting.id.split("-")[0], fold(meeting.id), Talk(meeting.dialogue)))
+        examples.append(Example(meeting.id.split("-")[0], fold(meeting.id), talk_of(meeting.dialogue)))
     others = {
         "consultations": sources.consultations(data / "primock57.zip", split),
         "chats": sources.segmented_chats(data / "dialseg/tiage.json", split),
         "written": _hosted(sources.written_dialogues()) if split == "train" else [],
     }
     for corpus, dialogues in others.items():
-        examples += [Example(corpus, fold(n), Talk(each)) for n, each in enumerate(dialogues)]
+        examples += [Example(corpus, fold(n), talk_of(each)) for n, each in enumerate(dialogues)]
     return [example for example in examples if example.talk]
 
 
@@ -87,6 +87,6 @@ def _hosted(dialogues: list[Dialogue]) -> list[Dialogue]:
 def _labels() -> dict[str, str]:
     labels = dict(row.split("\t") for row in (_DATA / "labels.tsv").read_text().splitlines())
     for line, label in _written_lines().items():
-        talk = Talk(Dialogue(utterances=[Utterance(text=line)]))
+        talk = talk_of(Dialogue(utterances=[Utterance(text=line)]))
         labels[fingerprint(talk.sentences[talk.lengths.argmax()])] = label
     return labels

@@ -52,7 +52,7 @@ def from_labels(examples: list[Example], labels: np.ndarray, kind: str) -> Targe
 
 def print_precision(kind: str, chances: np.ndarray, labels: np.ndarray, real: np.ndarray) -> None:
     """The table from which the thresholds are chosen."""
-    for threshold in (0.4, 0.5, 0.6, 0.7, 0.8):
+    for threshold in (0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8):
         counts = Counter(labels[real & (chances >= threshold)].tolist())
         written = np.mean(chances[~real & (labels == kind)] >= threshold)
         print(
@@ -83,7 +83,9 @@ def main() -> None:
     reception = np.concatenate([reception_logits(talk) for talk in talks])
     for kind in ("decision", "action"):
         targets, weights = from_labels(examples, labels, kind)
-        weights *= np.where(labels == "", 1, 10)
+        weights *= np.where(labels == "", 1, 7)
+        # Most talk is plainer than these corpora's, and the written lines stand for it.
+        weights[(corpus == "written") & (labels == kind)] *= 2.5
         fitted, logits = table.fit_by_folds(folds, targets, weights, penalty=4, meaning=1.5)
         fits.append(fitted)
         print_precision(kind, sigmoid(logits + reception), labels, corpus != "written")

@@ -14,8 +14,8 @@ import numpy as np
 from moodline.dialogue import Dialogue, Topic
 from moodline.evaluation.corpora import load_ami, load_qmsum
 from moodline.evaluation.segmentation import pk, window_diff
-from moodline.understanding.scorers import Arrays
-from moodline.understanding.sentences import Talk
+from moodline.understanding.scorers import Arrays, sigmoid
+from moodline.understanding.sentences import Talk, talk_of
 from moodline.understanding.topics.features import boundary_features, usual_length
 from moodline.understanding.topics.segmenter import (
     LIMITS,
@@ -61,12 +61,11 @@ class Example:
     @classmethod
     def of(cls, corpus: str, group: str, dialogue: Dialogue) -> "Example":
         """Dialogues of one group, which share people or text, fall in one fold."""
-        return cls(corpus, zlib.crc32(group.encode()) % FOLDS, Talk(dialogue), dialogue.topics)
+        return cls(corpus, zlib.crc32(group.encode()) % FOLDS, talk_of(dialogue), dialogue.topics)
 
     def openings(self) -> np.ndarray:
         """The first sentence of each topic but the first."""
-        begins_in = [sentence.utterance for sentence in self.talk.sentences]
-        found = np.unique(np.searchsorted(begins_in, [topic.first for topic in self.topics[1:]]))
+        found = np.unique(np.searchsorted(self.talk.begins_in, [topic.first for topic in self.topics[1:]]))
         return found[(found > 0) & (found < len(self.talk))]
 
     def near_openings(self, earliest: int, latest: int) -> np.ndarray:
@@ -102,7 +101,7 @@ def load_examples(data: Path) -> list[Example]:
     for corpus, dialogues, per_fold in written:
         for fold in list(range(FOLDS)) * per_fold:
             joined = sources.joined(dialogues[fold::FOLDS], rng)
-            examples.append(Example(corpus, fold, Talk(joined), joined.topics))
+            examples.append(Example(corpus, fold, talk_of(joined), joined.topics))
     return examples
 
 
@@ -138,7 +137,7 @@ def fit_cues(examples: list[Example]) -> tuple[Arrays, list[np.ndarray]]:
 def stripped(talk: Talk, *, speakers: bool) -> Talk:
     """The same sentences without times, and without speakers unless they are kept."""
     bare = copy.copy(talk)
-    bare.utterances = [line.model_copy(update={"start": None}) for line in talk.utterances]
+    bare.utterances = [line._replace(start=None) for line in talk.utterances]
     if not speakers:
         bare.speakers = np.zeros(len(talk), np.int64)
     return bare
@@ -152,8 +151,9 @@ def boundary_table(examples: list[Example], cues: list[np.ndarray], projection: 
         talk, targets = example.talk, example.targets()
         forms = talk, stripped(talk, speakers=True), stripped(talk, speakers=False)
         for form, weight in zip(forms, (0.55, 0.2, 0.25), strict=True):
-            # Long dialogues are nearly all negatives, so a sample of those will do.
-            kept = np.clip(targets * 20, min(40 / usual_length(talk.total), 0.6), 1)
+            # Long dialogues are nearly all easy negatives, so a sample of those will do.
+            telling = 20 * targets + 6 * sigmoid(own_cues[:, 0])
+            kept = np.clip(telling, min(35 / usual_length(talk.total), 0.6), 1)
             rows = rng.random(len(talk)) < kept
             features = boundary_features(form, own_cues, projection)[rows]
             weights = weight * WEIGHT[example.corpus] / kept[rows]
@@ -193,7 +193,7 @@ def main() -> None:
         for each, own in zip(examples, cues, strict=True)
     ]
     print("Cross-validated Pk/WindowDiff, and the topic count against the reference's")
-    for needed in (0.15, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6):
+    for needed in (0.35, 0.41, LIMITS["normal"][0], 0.53):
         print(f"{needed:.2f}", report(examples, chances, (needed, LIMITS["normal"][1])))
 
 

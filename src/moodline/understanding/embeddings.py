@@ -21,7 +21,7 @@ Floats = NDArray[np.float32]
 
 _GRAPH = "onnx/model_quantized.onnx"
 _WINDOW_TOKENS = 128
-_REMEMBERED_TEXTS = 16_384  # About 30 MB, and ten hours of talk.
+_REMEMBERED_TEXTS = 8192  # About 15 MB, and five hours of talk.
 
 
 def embed(texts: Sequence[str]) -> Floats:

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from moodline.dialogue import Dialogue
 from moodline.understanding.embeddings import Floats, unit_length
 from moodline.understanding.scorers import network_logits, shipped, shipped_cues, sigmoid
-from moodline.understanding.sentences import Talk
+from moodline.understanding.sentences import Talk, talk_of
 from moodline.understanding.topics.phrases import is_grammar, look_up
 
-DECISION_THRESHOLD = 0.7
-ACTION_THRESHOLD = 0.7
+# Chosen by cross-validation; training/salience/train.py prints the table.
+DECISION_THRESHOLD = 0.65
+ACTION_THRESHOLD = 0.65
 
 _ASSENT = re.compile(r"(?:\S+ )?(?:yeah|yes|yep|okay|ok|right|sure|agreed|exactly|good|fine)\b")
 _POINTING = frozenset(["it", "it's", "that", "that's", "this", "they", "them", "those", "these"])
@@ -46,7 +47,7 @@ class LineScores:
 
 
 def score_lines(dialogue: Dialogue) -> LineScores:
-    talk = Talk(dialogue)
+    talk = talk_of(dialogue)
     if not talk:
         return LineScores(*np.zeros((3, len(dialogue.utterances)), np.float32))
     wording, decision, action = shipped_cues("salience").logits(talk).T

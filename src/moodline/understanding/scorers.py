@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,20 @@ Arrays = Mapping[str, NDArray[Any]]
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
 _ROWS_AT_ONCE = 2048
+# What is learned of one word carries over to the rest of its class.
+_CLASSES = {
+    "WHEN": "monday tuesday wednesday thursday friday saturday sunday tomorrow tonight today "
+    "morning afternoon evening week weekend month",
+    "DECIDED": "decided agreed settled chose chosen approved resolved opted",
+    "TASK": "send email mail forward circulate draft prepare arrange schedule book refer ring call "
+    "contact follow chase update submit write order post finish review fix share",
+    "PICK": "stick sticking drop dropping scrap cancel postpone keep keeping use using skip",
+    "HEDGE": "maybe perhaps probably might could would should if think guess suppose",
+    "WILL": "i'll we'll you'll she'll he'll they'll will gonna",
+    "NOT": "not don't won't can't didn't haven't hasn't never",
+    "OKAY": "okay ok right alright so well yeah yes fine good great then",
+}
+_CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 
 
 @cache
@@ -35,15 +50,15 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def phrases(sentence: Spoken, common: Container[str]) -> set[str]:
-    """Runs of one to three words. Uncommon words become "_", which hides the subject."""
-    tokens = ["^"]
-    for word in sentence.words:
-        token = word if word in common else "_"
-        if token != tokens[-1]:
-            tokens.append(token)
-    tokens.append("?" if sentence.question else "$")
-    runs = {" ".join(tokens[i : i + n]) for n in (1, 2, 3) for i in range(len(tokens))}
-    return runs | {f"^^ {token}" for token in tokens[1:5]}
+    """Runs of one to three words, as said and by class. "_" hides the words of the subject."""
+    words = [word if word in common else "_" for word in sentence.words]
+    classes = [_CLASS_OF.get(said, word) for said, word in zip(sentence.words, words, strict=True)]
+    found = set()
+    for tokens in (words, classes):
+        run = ["^", *(token for token, _ in groupby(tokens)), "?" if sentence.question else "$"]
+        found.update(" ".join(run[i : i + n]) for n in (1, 2, 3) for i in range(len(run)))
+        found.update(f"^^ {token}" for token in run[1:5])
+    return found
 
 
 class Cues:

@@ -1,9 +1,9 @@
 """A dialogue as sentences, which stay the same however a format cuts or joins utterances."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import mode
 from typing import NamedTuple
 
@@ -52,6 +52,15 @@ class Spoken:
         return " ".join(self.words)
 
 
+class Line(NamedTuple):
+    """What sentences need of an utterance."""
+
+    speaker: str | None
+    text: str
+    start: float | None
+    end: float | None
+
+
 class _Piece(NamedTuple):
     """A sentence, or as much of it as one utterance has."""
 
@@ -64,9 +73,9 @@ class _Piece(NamedTuple):
 class Talk:
     """The sentences of a dialogue, placed on a line that is measured in words."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self.utterances = dialogue.utterances
-        self.sentences = [part for whole in _mended(_pieces(dialogue)) for part in _spoken(whole)]
+    def __init__(self, utterances: Sequence[Line]) -> None:
+        self.utterances = utterances
+        self.sentences = [part for whole in _mended(_pieces(utterances)) for part in _spoken(whole)]
         # A bare "mm-hmm" takes up room too.
         self.lengths = np.array([len(each.words) or 1 for each in self.sentences], np.int64)
         self.starts: Integers = np.cumsum(self.lengths) - self.lengths
@@ -78,6 +87,11 @@ class Talk:
     @cached_property
     def vectors(self) -> Floats:
         return embed([sentence.text for sentence in self.sentences])
+
+    @cached_property
+    def begins_in(self) -> Integers:
+        """The utterance in which each sentence begins."""
+        return np.array([sentence.utterance for sentence in self.sentences], np.int64)
 
     @cached_property
     def speakers(self) -> Integers:
@@ -101,8 +115,16 @@ class Talk:
         return totals[:-1] - totals[low], totals[high] - totals[:-1]
 
 
-def _pieces(dialogue: Dialogue) -> Iterator[_Piece]:
-    for index, utterance in enumerate(dialogue.utterances):
+def talk_of(dialogue: Dialogue) -> Talk:
+    """The dialogue's sentences. The latest are kept, since several stages ask in a row."""
+    return _talk(tuple(Line(u.speaker, u.text, u.start, u.end) for u in dialogue.utterances))
+
+
+_talk = lru_cache(maxsize=1)(Talk)
+
+
+def _pieces(utterances: Sequence[Line]) -> Iterator[_Piece]:
+    for index, utterance in enumerate(utterances):
         said = speech(utterance.text)
         endings = [*_SENTENCE_END.findall(said), ""]
         for text, ending in zip(_SENTENCE_END.split(said), endings, strict=True):

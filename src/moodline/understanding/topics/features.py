@@ -49,6 +49,14 @@ def _prominence(talk: Talk, values: Floats, words: float) -> Floats:
     return values - (before + after) / 2
 
 
+def _standardized(talk: Talk, values: Floats) -> Floats:
+    """Values against the rest of the dialogue's, as some talk keeps to close subjects throughout."""
+    weights = talk.lengths * (talk.starts > 0) + 1e-6
+    centred = values - np.average(values, weights=weights)
+    scores: Floats = centred / np.sqrt(np.average(centred**2, weights=weights) + 1e-3)
+    return scores
+
+
 def _position(talk: Talk, scale: float) -> Iterator[Floats]:
     yield np.full(len(talk), np.log(scale), np.float32)
     for distance in (talk.starts, talk.total - talk.starts):
@@ -75,6 +83,7 @@ def _cohesion(talk: Talk, scale: float, projection: Floats) -> Iterator[Floats]:
             alike = np.einsum("ij,ij->i", before, after)
             yield alike
             yield _prominence(talk, alike, scale * width / 2)
+            yield _standardized(talk, alike)
             if width == 1:
                 following = after - own * np.einsum("ij,ij->i", own, after)[:, None] / 4
                 yield np.einsum("ij,ij->i", own, before)
@@ -152,8 +161,7 @@ def _timing(talk: Talk) -> Iterator[Floats]:
             pauses[index] = min(max(utterance.start - quiet_from, 0), 20)
         if utterance.end is not None:
             quiet_from = max(utterance.end, quiet_from or 0)
-    begins_in = np.array([sentence.utterance for sentence in talk.sentences])
-    silence = pauses[begins_in] * (np.diff(begins_in, prepend=0) > 0)
+    silence = pauses[talk.begins_in] * (np.diff(talk.begins_in, prepend=0) > 0)
     yield np.full(len(talk), silence.any(), np.float32)
     yield np.log1p(silence)
     for words in (15, 60):

@@ -1,7 +1,7 @@
 """Noun phrases in talk, found with a word list in place of a tagger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -39,6 +39,9 @@ VAGUE = frozenset(
     morning afternoon evening night people person guy guys man folks dude god gosh hell shit fuck
     course reason problem problems matter rest end side terms number look try guess mean deal
     percent half none place issue issues slide slides chair speaker member minister mind bunch
+    monday tuesday wednesday thursday friday saturday sunday o'clock noon item items bottom top
+    worries pleasure welcome luck cheers honey babe darling sweetie buddy dear everybody's stage
+    meantime chance fault situation difference detail details
     """.split()
 )
 _LONGEST = 3
@@ -73,19 +76,40 @@ def look_up(word: str) -> Entry:
     return Entry(13, 0.7 if len(word) > 4 else 0.35, 0.1)
 
 
-def noun_phrases(text: str, names: frozenset[str]) -> Iterator[tuple[str, float]]:
+class Names:
+    """The words that name the speakers."""
+
+    def __init__(self, speakers: Iterable[str]) -> None:
+        names = [WORD.findall(name.lower()) for name in speakers]
+        self._parts = {word for name in names for word in name}
+        self._last = {name[-1] for name in names if name}
+
+    def __contains__(self, word: str) -> bool:
+        """Where a "Marketing Expert" speaks, "marketing" can still be a subject."""
+        lower = word.lower()
+        certain = word != lower or lower in self._last or look_up(lower).rarity > 11
+        return lower in self._parts and certain
+
+
+def noun_phrases(text: str, names: Names) -> Iterator[tuple[str, float]]:
     """Each phrase as it was written, with how sure it is to be a noun phrase."""
     for clause in clauses(text):
         run: list[str] = []
-        before = ""
-        for word in [*clause, ""]:
+        determined, owner = False, ""
+        # An apostrophe and s may be "is", so it ends a phrase either way.
+        for word in (part for word in [*clause, ""] for part in re.split("'(?=s$)", word)):
             lower = word.lower()
-            stutter = run and run[-1].lower() == lower
-            if stutter or is_grammar(lower) or lower.removesuffix("'s") in names:
-                yield from _phrases_in(run, before in DETERMINERS)
-                run, before = [], lower
-            else:
+            stutter = bool(run) and run[-1].lower() == lower
+            if not (stutter or is_grammar(lower) or lower.isdigit() or word in names):
                 run.append(word)
+                continue
+            found = list(_phrases_in(run, determined))
+            yield from found
+            nouns = {phrase for phrase, sureness in found if sureness > 0.7}
+            if owner and len(run) == 1 and run[0] in nouns:
+                yield f"{owner} of {run[0]}", 1
+            owner = run[-1] if lower == "of" and run and run[-1] in nouns else ""
+            run, determined = [], lower in DETERMINERS
 
 
 def _phrases_in(run: list[str], determined: bool) -> Iterator[tuple[str, float]]:
@@ -100,12 +124,12 @@ def _phrases_in(run: list[str], determined: bool) -> Iterator[tuple[str, float]]
             start = index + 1
             continue
         sureness = entry.noun**0.5 if introduced else entry.noun
-        if sureness > 0.45 and not word[0].isdigit() and not lower.endswith("'s"):
+        if sureness > 0.45 and not word[0].isdigit():
             # A noun in front of another is only half a phrase.
             unfinished = index + 1 < len(run) and entries[index + 1].noun > 0.5
             for first in range(max(start, index + 1 - _LONGEST), index + 1):
                 yield " ".join(run[first : index + 1]), sureness * (0.3 if unfinished else 1)
-        if lower.endswith("s") and not lower.endswith(("ss", "'s")) and entry.noun > 0.5:
+        if lower.endswith("s") and not lower.endswith("ss") and entry.noun > 0.5:
             start = index + 1
 
 

@@ -16,14 +16,14 @@ from moodline.understanding.scorers import (
     shipped_cues,
     sigmoid,
 )
-from moodline.understanding.sentences import Talk
+from moodline.understanding.sentences import Talk, talk_of
 from moodline.understanding.topics.features import boundary_features, usual_length
 
 # The probability that a boundary needs, and the shortest topic as a share of the usual length.
 LIMITS: dict[Granularity, tuple[float, float]] = {
-    "coarse": (0.6, 0.7),
-    "normal": (0.43, 0.2),
-    "fine": (0.15, 0.15),
+    "coarse": (0.7, 0.7),
+    "normal": (0.47, 0.2),
+    "fine": (0.2, 0.15),
 }
 _FEWEST_WORDS = 20
 
@@ -39,7 +39,7 @@ class LearnedSegmenter:
         return {"topics": f"moodline-topics over {embeddings.MODEL}"}
 
     def segment(self, dialogue: Dialogue) -> list[Topic]:
-        talk = Talk(dialogue)
+        talk = talk_of(dialogue)
         if talk.total < 2 * _FEWEST_WORDS:
             return topics_at(talk, [])
         weights = shipped("topics")
@@ -61,12 +61,13 @@ def choose_openings(talk: Talk, chances: Floats, needed: float, shortest: float)
     """The sentences that open a topic.
 
     The model is often sure of a change of subject but not of its exact place, so a sentence is
-    supported by the probability near it. A chosen boundary uses up that probability.
+    supported by the probability near it. A chosen boundary uses up the nearest of it.
     """
     scale = usual_length(talk.total)
-    radius, gap = 0.6 * scale, max(shortest * scale, _FEWEST_WORDS)
-    low, high = talk.reach(radius)
     chances = chances * (talk.starts > 0)
+    expected_length = min(talk.total / (1 + float(chances.sum())), 3 * scale)
+    radius, gap = 0.55 * expected_length, max(shortest * scale, _FEWEST_WORDS)
+    low, high = talk.reach(radius)
     free = np.minimum(talk.starts, talk.total - talk.starts) >= max(gap / 2, _FEWEST_WORDS)
     blocked_from, blocked_to = talk.reach(gap)
 
@@ -81,20 +82,19 @@ def choose_openings(talk: Talk, chances: Floats, needed: float, shortest: float)
         if not free[index]:
             continue
         free[blocked_from[index] + 1 : blocked_to[index]] = False
-        near, shares = slice(low[index], high[index]), nearness(index, radius)
-        if chances[near] @ shares >= needed:
+        near = slice(low[index], high[index])
+        if chances[near] @ nearness(index, radius) >= needed:
             openings.append(index)
-            chances[near] *= 1 - shares
+            chances[near] *= 1 - nearness(index, 0.6 * radius)
     return sorted(openings)
 
 
 def topics_at(talk: Talk, openings: list[int]) -> list[Topic]:
     """Topics that cover the dialogue, each from the utterance start nearest to its opening."""
-    begins_in = np.array([sentence.utterance for sentence in talk.sentences])
-    firsts = np.flatnonzero(np.diff(begins_in, prepend=-1))
+    firsts = np.flatnonzero(np.diff(talk.begins_in, prepend=-1))
     edges = {0, len(talk.utterances)}
     if openings:
         places = talk.starts[firsts]
         nearest = np.searchsorted((places[1:] + places[:-1]) / 2, talk.starts[openings])
-        edges.update(begins_in[firsts[nearest[nearest > 0]]].tolist())
+        edges.update(talk.begins_in[firsts[nearest[nearest > 0]]].tolist())
     return [Topic(first=first, last=end - 1) for first, end in pairwise(sorted(edges))]

@@ -9,8 +9,8 @@ import numpy as np
 
 from moodline.dialogue import Dialogue, Span
 from moodline.understanding.embeddings import embed, unit_length
-from moodline.understanding.sentences import WORD, Talk
-from moodline.understanding.topics.phrases import look_up, noun_phrases
+from moodline.understanding.sentences import talk_of
+from moodline.understanding.topics.phrases import Names, is_grammar, look_up, noun_phrases
 
 Key = tuple[str, ...]
 
@@ -32,20 +32,19 @@ class _Phrase:
 
 def keyword_titles(dialogue: Dialogue, spans: Sequence[Span]) -> list[str]:
     """A title for each span, from up to three phrases that set it apart from the rest."""
-    names = frozenset(word for name in dialogue.speakers for word in WORD.findall(name.lower()))
+    names = Names(dialogue.speakers)
     said = [list(noun_phrases(line.text, names)) for line in dialogue.utterances]
     everywhere = _collect([phrase for line in said for phrase in line])
-    talk = Talk(dialogue)
-    begins_in = np.array([sentence.utterance for sentence in talk.sentences])
+    talk = talk_of(dialogue)
     titles = []
     for span in spans:
         phrases = _collect([phrase for index in span.indices for phrase in said[index]])
         if not phrases:
             titles.append(_quotation(dialogue, span))
             continue
-        inside = slice(*np.searchsorted(begins_in, [span.first, span.last + 1]))
+        inside = slice(*np.searchsorted(talk.begins_in, [span.first, span.last + 1]))
         words = int(talk.lengths[inside].sum())
-        scores = {key: _keyness(key, phrases[key], everywhere[key]) for key in phrases}
+        scores = {key: _keyness(phrases[key], everywhere[key]) for key in phrases}
         best = sorted(scores, key=lambda key: -scores[key])[: min(5 + words // 60, 16)]
         meaning = unit_length((talk.lengths[inside] - 1).astype("f4") @ talk.vectors[inside])
         fits = embed([phrases[key].text.lower() for key in best]) @ meaning
@@ -67,12 +66,13 @@ def _singular(word: str) -> str:
     return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
 
 
-def _keyness(key: Key, here: _Phrase, everywhere: _Phrase) -> float:
+def _keyness(here: _Phrase, everywhere: _Phrase) -> float:
     """High for a phrase that is frequent here, seldom said elsewhere, and specific."""
-    rarities = [max(look_up(word).rarity - 6, 0.5) for word in here.text.lower().split()]
+    words = [word for word in here.text.lower().split() if not is_grammar(word)]
+    rarities = [max(look_up(word).rarity - 6, 0.5) for word in words]
     specific = min(max(rarities), 5) + 0.6 * (sum(rarities) - max(rarities))
     # Words that stood together once may have done so by chance.
-    repeated = 0.7 ** (len(key) - 1) if here.spellings.total() == 1 else 1
+    repeated = 0.7 ** (len(words) - 1) if here.spellings.total() == 1 else 1
     return (
         math.log1p(here.mentions)
         * (here.mentions / everywhere.mentions) ** 0.5
@@ -86,7 +86,7 @@ def _title(scores: dict[Key, float], phrases: dict[Key, _Phrase], most: int) -> 
     used: set[str] = set()
     top = max(scores.values())
     for key in sorted(scores, key=lambda key: -scores[key]):
-        stems = {word[:5] for word in key}
+        stems = {word[:4] for word in key if word != "of"}
         if len(chosen) == most or scores[key] < top * (0.4, 0.4, 0.6)[len(chosen)]:
             break
         fits = len(_listed([*chosen, phrases[key].text])) <= _MAX_CHARACTERS
