@@ -31,6 +31,5 @@ if __name__ == "__main__":
     commonest = max(Counter(labels).values()) / len(labels)
     print(f"{len(labels)} faces, {len(set(labels))} classes")
     print(f"accuracy {accuracy_score(labels, found):.3f}; always the commonest {commonest:.3f}")
-    print(
-        f"unweighted {balanced_accuracy_score(labels, found):.3f}; chance {1 / len(set(labels)):.3f}"
-    )
+    unweighted = balanced_accuracy_score(labels, found)
+    print(f"unweighted {unweighted:.3f}; chance {1 / len(set(labels)):.3f}")

@@ -94,7 +94,8 @@ def print_words(counts: np.ndarray) -> None:
     print(f"word error {errors / words:.1%} of {words:.0f} words")
     print(
         f"right speaker {right / aligned:.1%}, none {unnamed / aligned:.1%}, "
-        f"wrong {1 - (right + unnamed) / aligned:.1%}; one-speaker baseline {commonest / aligned:.1%}"
+        f"wrong {1 - (right + unnamed) / aligned:.1%}; "
+        f"one-speaker baseline {commonest / aligned:.1%}"
     )
 
 
@@ -148,7 +149,10 @@ def ami(folder: Path, settings: Settings) -> None:
 
 
 def speed(path: Path, settings: Settings) -> None:
-    """Both sides are timed from loading their model to the last word, imports aside."""
+    """Both sides are timed from loading their model to the last word, imports aside.
+
+    The pipeline decodes greedily, which is its fastest; by default it searches five beams.
+    """
     from transformers import pipeline
 
     from moodline.media.audio import Audio, Track, at_speaking_level
@@ -168,7 +172,9 @@ def speed(path: Path, settings: Settings) -> None:
     def plain() -> None:
         start_torch()
         model = settings.speech_model or DEFAULT_SPEECH_MODEL
-        pipeline("automatic-speech-recognition", model)(samples, return_timestamps=True)
+        pipeline("automatic-speech-recognition", model)(
+            samples, return_timestamps=True, generate_kwargs={"num_beams": 1}
+        )
 
     ours = timed("Moodline, with speakers", lambda: read_recording(path, settings))
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")

@@ -13,6 +13,7 @@ from moodline.media.video import pictures
 
 _SMALLEST = 36
 _BACKGROUND = 0.5
+_AGREEING_WINDOWS = 8
 
 
 def speaker_faces(
@@ -41,13 +42,11 @@ def find_faces(image: Image) -> list[Image]:
         step_ratio=1,
         min_size=(_SMALLEST, _SMALLEST),
         max_size=(side, side),
+        min_neighbor_number=_AGREEING_WINDOWS,
     )
-    largest = max((box["width"] for box in boxes), default=0)
-    return [
-        image.crop((box["c"], box["r"], box["c"] + box["width"], box["r"] + box["height"]))
-        for box in boxes
-        if box["width"] > _BACKGROUND * largest
-    ]
+    faces = [image.crop((b["c"], b["r"], b["c"] + b["width"], b["r"] + b["height"])) for b in boxes]
+    largest = max((face.width for face in faces), default=0)
+    return [face for face in faces if face.width > _BACKGROUND * largest]
 
 
 @cache

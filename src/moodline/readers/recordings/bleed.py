@@ -27,7 +27,7 @@ def own_speech(tracks: Sequence[Track], speech: Sequence[Mask]) -> list[Mask]:
         if (both := heard[this] & heard[other]).any():
             lead = levels[this] - levels[other]
             own[this] &= ~both | (
-                lead > _bleed_ceiling(lead[heard[this] | heard[other]], lead[both])
+                lead > _bleed_ceiling(lead[heard[this] | heard[other]], lead[heard[other]])
             )
     # Between syllables the other track wins for a moment, and the reverse.
     return [
@@ -47,14 +47,14 @@ def separate_parties(audio: Audio, speech: Mask) -> bool:
     return bool(isolated.mean() > _ISOLATED_SHARE and np.sum(seconds > 0.5) > 1)
 
 
-def _bleed_ceiling(lead: Samples, lead_where_both_hear: Samples) -> float:
+def _bleed_ceiling(lead: Samples, lead_while_other_speaks: Samples) -> float:
     """How many dB above the other track this one can be with its owner silent."""
     low, high = np.percentile(lead, [1, 99])
     if high - low < _TWO_SIDES:
         return 0  # Only one of the two ever speaks: the louder.
     # Sound leaks about equally both ways, so the midpoint is the difference in gain.
     middle = min((low + high) / 2, _LOUDEST_BLEED)
-    leaked = lead_where_both_hear[lead_where_both_hear < middle]
+    leaked = lead_while_other_speaks[lead_while_other_speaks < middle]
     return float(min(np.median(leaked) + _MARGIN, middle)) if len(leaked) else -np.inf
 
 

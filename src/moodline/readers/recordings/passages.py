@@ -19,6 +19,10 @@ class Passage:
     track: Track
     parts: list[Interval]
 
+    @property
+    def length(self) -> float:
+        return sum(part.length for part in self.parts)
+
     def sound(self) -> Samples:
         return at_speaking_level(np.concatenate([self.track.read(*part) for part in self.parts]))
 

@@ -41,11 +41,9 @@ def _gathered(words: list[Word]) -> list[Word]:
 
 def _halved(words: list[Word]) -> Iterator[list[Word]]:
     start, end = words[0].start, words[-1].end
-    # "100" and "%" are separate words to Whisper. Only a space is a place to cut.
-    cuts = [index for index, word in enumerate(words) if index and word.text.startswith(" ")]
     if end - start <= _LONGEST or len(words) == 1:
         yield words
         return
-    cut = min(cuts or range(1, len(words)), key=lambda i: abs(words[i].start - (start + end) / 2))
+    cut = min(range(1, len(words)), key=lambda i: abs(words[i].start - (start + end) / 2))
     yield from _halved(words[:cut])
     yield from _halved(words[cut:])

@@ -67,9 +67,12 @@ def _all_on_one_track(track: Track, speech: Mask, model: str, speakers: int | No
 
 def _one_track_each(tracks: Sequence[Track], names: Sequence[str], model: str) -> Dialogue:
     recordings = list(dict.fromkeys(track.audio for track in tracks))
-    speech = own_speech(tracks, [speech_frames(track) for track in tracks])
-    if not any(mask.any() for mask in speech):
+    audible = [speech_frames(track) for track in tracks]
+    if not any(mask.any() for mask in audible):
         raise _no_speech(recordings)
+    speech = own_speech(tracks, audible)
+    if not any(mask.any() for mask in speech):
+        raise InputError("The speakers' files all hold the same sound. Give one of them as FILE.")
     whisper = Whisper(model)
     utterances: list[Utterance] = []
     notes = [note for audio in recordings for note in audio.notes]

@@ -15,7 +15,6 @@ from ctranslate2 import StorageView
 from faster_whisper import WhisperModel
 from faster_whisper.audio import pad_or_trim
 from faster_whisper.tokenizer import Tokenizer
-from faster_whisper.transcribe import merge_punctuations
 
 from moodline import files, progress, runtime
 from moodline.media.audio import FRAME, Track
@@ -29,8 +28,8 @@ _BEAM = 2
 _BATCH = 6
 # Whisper copies the style of what came before. Unprimed, it tidies talk and drops punctuation.
 _STYLE = " Okay. So, um, what's next? Yeah, I, I mean, well, let's see. Mm-hmm. Right."
-_OPENING = "\"'“¿([{-"
-_CLOSING = "\"'.。,，!！?？:：”)]}、"
+_UNSPACED = ("ja", "lo", "my", "th", "yue", "zh")
+_FEWEST_TOKENS_PER_SECOND = 0.5
 _LEAST_LOG_PROBABILITY = -1.0
 _MOST_COMPRESSION = 2.4
 _LONGEST_WORD = 1.0
@@ -100,18 +99,18 @@ class Whisper:
             beam_size=_BEAM,
             return_scores=True,
         )
-        for frames, states, tokenizer, result in zip(
-            features, encoded, tokenizers, results, strict=True
+        for passage, frames, states, tokenizer, result in zip(
+            batch, features, encoded, tokenizers, results, strict=True
         ):
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-            if not _trustworthy(tokenizer.decode(tokens), result.scores[0]):
+            # A word or two for a whole window means that Whisper gave up on it.
+            scant = primed and len(tokens) < _FEWEST_TOKENS_PER_SECOND * passage.length
+            if scant or not _trustworthy(tokenizer.decode(tokens), result.scores[0]):
                 yield []
                 continue
             [timings] = self._model.find_alignment(tokenizer, [tokens], states, frames.shape[1])
-            merge_punctuations(timings, _OPENING, _CLOSING)
-            yield [
-                Word(t["word"], float(t["start"]), float(t["end"])) for t in timings if t["word"]
-            ]
+            pieces = [Word(t["word"], float(t["start"]), float(t["end"])) for t in timings]
+            yield _whole_words(pieces, spaced=tokenizer.language_code not in _UNSPACED)
 
     def _tokenizers(self, encoded: list[StorageView]) -> list[Tokenizer]:
         """One per passage, in its language. Where that is unclear, it is the one before."""
@@ -126,6 +125,19 @@ class Whisper:
                 Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", self._language)
             )
         return tokenizers
+
+
+def _whole_words(pieces: list[Word], *, spaced: bool) -> list[Word]:
+    """Join punctuation, and the parts of "mm-hmm" or "100%", to the word before."""
+    words = pieces[:1]
+    for piece in pieces[1:]:
+        spoken = any(map(str.isalnum, piece.text))
+        if piece.text.startswith(" ") or (spoken and not spaced):
+            words.append(piece)
+        else:
+            last = words[-1]
+            words[-1] = Word(last.text + piece.text, last.start, piece.end if spoken else last.end)
+    return words
 
 
 def _trustworthy(text: str, log_probability: float) -> bool:

@@ -31,11 +31,13 @@ _EMOTION_NAMED = {name: emotion for emotion, names in _NAMES.items() for name in
 _ODDS: dict[Emotion | None, float] = {"neutral": 0.0, "sadness": -5.0}
 _OTHER_ODDS = -3.0
 _BASELINE_WEIGHT = 0.9
+# In logits. More than this is no longer a manner, but a feeling that lasts.
+_HIGHEST_BASELINE = 6.0
 
 # How well each feeling explains a display. Columns follow EMOTIONS:
 # neutral, happiness, sadness, surprise, excited, frustration, anger.
 _EXPLAINS: dict[Emotion, tuple[float, ...]] = {
-    "happiness": (0.015, 1.0, 0.01, 0.2, 1.0, 0.02, 0.02),
+    "happiness": (0.012, 0.7, 0.01, 0.15, 1.0, 0.02, 0.02),
     "sadness": (0.015, 0.01, 1.0, 0.02, 0.01, 0.1, 0.02),
     "surprise": (0.015, 0.1, 0.02, 1.0, 0.2, 0.02, 0.05),
     "excited": (0.01, 0.3, 0.01, 0.2, 1.0, 0.02, 0.05),
@@ -43,7 +45,7 @@ _EXPLAINS: dict[Emotion, tuple[float, ...]] = {
     "anger": (0.005, 0.01, 0.01, 0.05, 0.1, 0.25, 1.0),
 }
 # Any words can be said with any feeling, whatever the text model makes of them.
-_UNSAID = 0.04
+_UNSAID = np.array([0.04, 0.05, 0.04, 0.04, 0.015, 0.04, 0.04])
 _MILDER: dict[Emotion, Emotion] = {"excited": "happiness", "anger": "frustration"}
 # The share of a strong feeling that a calm display moves to its milder kin. A raised voice tells
 # the two apart; a face does not.
@@ -99,7 +101,7 @@ def from_baseline(scores: Floats, speakers: Sequence[str | None], neutral: int) 
     shared = baseline(scores, np.zeros(scores.shape[1]))
     for name in set(speakers):
         own = np.array([speaker == name for speaker in speakers])
-        scores[own] -= _BASELINE_WEIGHT * baseline(scores[own], shared)
+        scores[own] -= _BASELINE_WEIGHT * baseline(scores[own], shared).clip(max=_HIGHEST_BASELINE)
     return scores
 
 
