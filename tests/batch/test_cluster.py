@@ -75,3 +75,9 @@ def test_an_absent_scheduler(calls, out, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(moodline.MoodlineError, match="Can't reach a Dask scheduler"):
             analyze_many(calls(1), out, scheduler=f"127.0.0.1:{unused.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1:1", "127.0.0.1"])
+def test_a_malformed_address(calls, out, address):
+    with pytest.raises(moodline.InputError, match="not a Dask scheduler's address"):
+        analyze_many(calls(1), out, scheduler=address)

@@ -8,6 +8,7 @@ import moodline
 from moodline import render
 from moodline.batch import analyze_many, summarize_many
 from moodline.llm.servers import connection
+from moodline.understanding.emotions.text import HEAD, SHIPPED
 
 from ..servers.mock import echo, error
 
@@ -29,6 +30,13 @@ def test_only_what_changed_is_redone(calls, out):
     (out / "call2.json").unlink()
     assert counts(analyze_many(folder, out)) == (2, 1, 0)
     assert counts(analyze_many(folder, out, topics="fine")) == (3, 0, 0)
+
+
+def test_a_model_that_was_trained_again_counts_as_a_change(calls, out, tmp_path):
+    model = shutil.copytree(SHIPPED, tmp_path / "model")
+    analyze_many(calls(1), out, emotion_model=str(model))
+    (model / HEAD).touch()
+    assert counts(analyze_many(calls(1), out, emotion_model=str(model))) == (1, 0, 0)
 
 
 def test_a_project_can_move(calls, tmp_path):

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import pickle
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -124,15 +126,16 @@ class Inputs:
                 yield Item(Path(str(source)), _recording_digest(file), file, "", label, stem, 1)
                 return
             # The reader would refuse a file that lacks one of the names.
-            dialogues = list(read_dialogues(source, replace(self._settings, rename={})))
+            dialogues = read_dialogues(source, replace(self._settings, rename={}))
+            # Waiting like this, a table's conversations take little memory beside the models.
+            packed = [zlib.compress(pickle.dumps(dialogue), 1) for dialogue in dialogues]
         except Exception as error:
             yield Failure.of(label, error)
             return
-        share = 1 / len(dialogues)
+        share = 1 / len(packed)
         repeats: Counter[str] = Counter()
-        dialogues.reverse()
-        while dialogues:
-            dialogue = dialogues.pop()
+        for data in packed:
+            dialogue: Dialogue = pickle.loads(zlib.decompress(data))
             self._unused_names.difference_update(dialogue.speakers)
             dialogue = renamed_where_present(dialogue, self._settings.rename)
             digest = hashlib.sha256(repr(dialogue.model_dump()).encode()).hexdigest()

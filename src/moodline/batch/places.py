@@ -77,6 +77,7 @@ class Cluster:
     def __init__(self, job: Job, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise InputError(
                 '--scheduler needs an extra: pip install "moodline[cluster]"'
@@ -84,6 +85,8 @@ class Cluster:
         self._job = job
         self._address = address
         try:
+            # A client that fails on a malformed address hangs when it is collected.
+            get_address_host_port(address)
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (ValueError, TypeError) as error:
             raise InputError(f"{address} is not a Dask scheduler's address: {error}") from None

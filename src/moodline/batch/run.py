@@ -142,7 +142,20 @@ def _recipe(job: Job, recording: bool) -> str:
         *(() if recording else _RECORDING_SETTINGS),
     }
     deciding = {name: value for name, value in chosen.items() if name not in ignored}
-    return json.dumps([job.stage, version("moodline"), deciding], sort_keys=True, default=str)
+    stamps = [_stamp(value) for name, value in deciding.items() if name.endswith("model") and value]
+    recipe = [job.stage, version("moodline"), deciding, stamps]
+    return json.dumps(recipe, sort_keys=True, default=str)
+
+
+def _stamp(model: str) -> int | None:
+    """When a model on this computer last changed, as it does when it is trained again."""
+    try:
+        path = Path(model).expanduser()
+        return max(
+            file.stat().st_mtime_ns for file in (path.iterdir() if path.is_dir() else [path])
+        )
+    except (OSError, ValueError):
+        return None
 
 
 def _suffixes(formats: str | Sequence[str]) -> list[str]:

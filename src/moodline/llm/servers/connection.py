@@ -1,6 +1,7 @@
 """HTTP to one server: streamed replies, bounded retries, and errors that hold no secret."""
 
 import json
+import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -26,6 +27,7 @@ _BACKOFF = wait_exponential(multiplier=0.5) + wait_random(0, 0.5)
 _CONNECT_SECONDS = 15
 _LOOKUP_SECONDS = 120
 _MESSAGE_LENGTH = 300
+_SHORTEST_REAL_KEY = 8
 _MOST_CHARACTERS = 50_000_000
 
 
@@ -194,7 +196,9 @@ class Connection:
     def _without_secrets(self, text: str) -> str:
         secrets = [(self._authorization or "").partition(" ")[2], *(self.address.credentials or ())]
         for secret in filter(None, secrets):
-            text = text.replace(secret, "***")
+            # Local servers take any key, so it is often a letter or two that other words hold.
+            edge = r"\b" if len(secret) < _SHORTEST_REAL_KEY and secret.isalnum() else ""
+            text = re.sub(f"{edge}{re.escape(secret)}{edge}", "***", text)
         return " ".join(text.split())[:_MESSAGE_LENGTH]
 
 
