@@ -77,7 +77,7 @@ class Cluster:
     def __init__(self, job: Job, address: str) -> None:
         try:
             from distributed import Client
-            from distributed.comm import get_address_host_port
+            from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise InputError(
                 '--scheduler needs an extra: pip install "moodline[cluster]"'
