@@ -48,7 +48,7 @@ def quarrel():
     ]
     return Dialogue(
         utterances=[Utterance(speaker=s, text=t, emotion=e) for s, t, e in lines],
-        topics=[Topic(first=0, last=2, title="Lost work"), Topic(first=3, last=3, title="Making up")],
+        topics=[Topic(first=0, last=2, title="Loss"), Topic(first=3, last=3, title="Peace")],
     )
 
 
