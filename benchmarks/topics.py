@@ -101,7 +101,7 @@ def formats(_: Path, meetings: list[Dialogue]) -> None:
             rows.append([pk(meeting.topics, found), pk(usual, found), len(found)])
         means = np.mean(rows, axis=0)
         print(
-            f"{name:22} Pk {means[0]:.3f}  against the usual result {means[1]:.3f}  topics {means[2]:.1f}"
+            f"{name:22} Pk {means[0]:.3f}  against the usual {means[1]:.3f}  topics {means[2]:.1f}"
         )
 
 

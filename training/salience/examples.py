@@ -12,7 +12,7 @@ import numpy as np
 from moodline.dialogue import Dialogue, Utterance
 from moodline.evaluation.corpora import Conversation, load_ami, load_qmsum
 from moodline.understanding.salience import best_per_line
-from moodline.understanding.sentences import Spoken, Talk, talk_of
+from moodline.understanding.sentences import Talk, talk_of
 from training.topics import sources
 
 FOLDS = 4
@@ -38,12 +38,12 @@ class Example:
 
     def labels(self) -> list[str]:
         """Per sentence: decision, action, neither, unclear, or "" where it has no label."""
-        return [_labels().get(fingerprint(sentence), "") for sentence in self.talk.sentences]
+        return [_labels().get(fingerprint(sentence.text), "") for sentence in self.talk.sentences]
 
 
-def fingerprint(sentence: Spoken) -> str:
+def fingerprint(text: str) -> str:
     """Names a corpus's sentence without quoting it."""
-    return hashlib.sha256(sentence.text.encode()).hexdigest()[:10]
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def load_examples(data: Path, split: str = "train") -> list[Example]:
@@ -55,7 +55,9 @@ def load_examples(data: Path, split: str = "train") -> list[Example]:
         for meeting in load_ami(data / "ami.zip", split)
     ]
     for meeting in load_qmsum(data / "qmsum.zip", split):
-        examples.append(Example(meeting.id.split("-")[0], fold(meeting.id), talk_of(meeting.dialogue)))
+        examples.append(
+            Example(meeting.id.split("-")[0], fold(meeting.id), talk_of(meeting.dialogue))
+        )
     others = {
         "consultations": sources.consultations(data / "primock57.zip", split),
         "chats": sources.segmented_chats(data / "dialseg/tiage.json", split),
@@ -88,5 +90,5 @@ def _labels() -> dict[str, str]:
     labels = dict(row.split("\t") for row in (_DATA / "labels.tsv").read_text().splitlines())
     for line, label in _written_lines().items():
         talk = talk_of(Dialogue(utterances=[Utterance(text=line)]))
-        labels[fingerprint(talk.sentences[talk.lengths.argmax()])] = label
+        labels[fingerprint(talk.sentences[talk.lengths.argmax()].text)] = label
     return labels

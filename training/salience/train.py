@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moodline.understanding.salience import importance_features, reception_logits
-from moodline.understanding.scorers import sigmoid
+from moodline.understanding.salience import as_received, importance_features
+from moodline.understanding.sentences import word_set
 from training.salience.examples import Example, load_examples
 from training.topics.fitting import (
     CueTable,
@@ -21,14 +21,14 @@ from training.topics.fitting import (
 )
 
 # Too rare in the corpora to count as common, but no part of any subject.
-CUE_WORDS = set(
+CUE_WORDS = word_set(
     """
     decide decided decision agree agreed agreement settle settled consensus final approved chose
     chosen unanimous vote voted stick sticking drop dropping scrap cancel postpone rule ruled deal
     conclusion send email mail forward circulate draft prepare arrange schedule book refer ring
     contact follow chase update submit action task deadline monday tuesday wednesday thursday
     friday tomorrow tonight perhaps suggest suggestion propose option prefer
-    """.split()
+    """
 )
 
 
@@ -52,12 +52,12 @@ def from_labels(examples: list[Example], labels: np.ndarray, kind: str) -> Targe
 
 def print_precision(kind: str, chances: np.ndarray, labels: np.ndarray, real: np.ndarray) -> None:
     """The table from which the thresholds are chosen."""
-    for threshold in (0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8):
+    for threshold in (0.5, 0.6, 0.65, 0.7, 0.75, 0.8):
         counts = Counter(labels[real & (chances >= threshold)].tolist())
         written = np.mean(chances[~real & (labels == kind)] >= threshold)
         print(
             f"{kind} at {threshold}: {counts.total()} corpus sentences, {counts[kind]} right, "
-            f"{counts['unclear']} unclear, {counts['']} unlabelled; written ones found {written:.0%}"
+            f"{counts['unclear']} unclear, {counts['']} unlabelled; written found {written:.0%}"
         )
 
 
@@ -76,11 +76,10 @@ def main() -> None:
     extract = from_links(examples, "extract")
     fitted, wording = table.fit_by_folds(folds, *extract, penalty=30, meaning=0)
     fits = [fitted]
-    by_talk = np.split(wording, np.cumsum(sizes)[:-1])
-    features = np.concatenate(list(map(importance_features, talks, by_talk)))
+    edges = np.cumsum(sizes)[:-1]
+    features = np.concatenate(list(map(importance_features, talks, np.split(wording, edges))))
     network = fit_network("importance", features, *extract, members=3, steps=600)
 
-    reception = np.concatenate([reception_logits(talk) for talk in talks])
     for kind in ("decision", "action"):
         targets, weights = from_labels(examples, labels, kind)
         weights *= np.where(labels == "", 1, 7)
@@ -88,7 +87,8 @@ def main() -> None:
         weights[(corpus == "written") & (labels == kind)] *= 2.5
         fitted, logits = table.fit_by_folds(folds, targets, weights, penalty=4, meaning=1.5)
         fits.append(fitted)
-        print_precision(kind, sigmoid(logits + reception), labels, corpus != "written")
+        chances = np.concatenate(list(map(as_received, talks, np.split(logits, edges))))
+        print_precision(kind, chances, labels, corpus != "written")
     save("salience", {**table.arrays(fits), **network}, output)
 
 

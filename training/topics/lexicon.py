@@ -12,19 +12,22 @@ from pathlib import Path
 import numpy as np
 
 from moodline.evaluation.corpora import load_ami, load_qmsum
+from moodline.understanding.sentences import word_set
 from moodline.understanding.topics.phrases import DETERMINERS, GRAMMAR, clauses, is_grammar
 from training.topics import sources
 from training.topics.fitting import pack_lines, parse_arguments, save
 
-BEFORE_VERB = set(
-    "i we they he she to will would can could should might must don't didn't doesn't can't won't "
-    "i'll we'll you'll i've we've you've they've i'd let's gonna who".split()
+BEFORE_VERB = word_set(
+    """
+    i we they he she to will would can could should might must don't didn't doesn't can't won't
+    i'll we'll you'll i've we've you've they've i'd let's gonna who
+    """
 )
-BEFORE_ADJECTIVE = set(
-    "very so too quite really pretty how be it's that's i'm you're is are was".split()
+BEFORE_ADJECTIVE = word_set(
+    "very so too quite really pretty how be it's that's i'm you're is are was"
 )
-BEFORE_NOUN = set("of with about for in on from".split())
-AFTER_VERB = DETERMINERS | set("me him them us it".split())
+BEFORE_NOUN = word_set("of with about for in on from")
+AFTER_VERB = DETERMINERS | word_set("me him them us it")
 
 
 def word_class(before: str, word: str, after: str) -> str | None:

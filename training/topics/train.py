@@ -65,7 +65,9 @@ class Example:
 
     def openings(self) -> np.ndarray:
         """The first sentence of each topic but the first."""
-        found = np.unique(np.searchsorted(self.talk.begins_in, [topic.first for topic in self.topics[1:]]))
+        found = np.unique(
+            np.searchsorted(self.talk.begins_in, [topic.first for topic in self.topics[1:]])
+        )
         return found[(found > 0) & (found < len(self.talk))]
 
     def near_openings(self, earliest: int, latest: int) -> np.ndarray:

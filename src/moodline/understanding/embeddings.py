@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 _GRAPH = "onnx/model_quantized.onnx"
 _WINDOW_TOKENS = 128

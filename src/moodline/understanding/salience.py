@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from moodline.dialogue import Dialogue
 from moodline.understanding.embeddings import Floats, unit_length
 from moodline.understanding.scorers import network_logits, shipped, shipped_cues, sigmoid
-from moodline.understanding.sentences import Talk, talk_of
+from moodline.understanding.sentences import Talk, talk_of, word_set
 from moodline.understanding.topics.phrases import is_grammar, look_up
 
 # Chosen by cross-validation; training/salience/train.py prints the table.
 DECISION_THRESHOLD = 0.65
-ACTION_THRESHOLD = 0.65
+ACTION_THRESHOLD = 0.75
 
 _ASSENT = re.compile(r"(?:\S+ )?(?:yeah|yes|yep|okay|ok|right|sure|agreed|exactly|good|fine)\b")
-_POINTING = frozenset(["it", "it's", "that", "that's", "this", "they", "them", "those", "these"])
+_POINTING = word_set("it it's that that's this they them those these")
 _LEAD_IN = r"(?:(?:yeah|yes|yep|okay|ok|well|oh|sorry|actually|but|good|great|sure|fine) ){0,3}"
 _ACCEPTS = re.compile(
     _LEAD_IN + r"(?:agreed|deal$|done$|(?:that )?(?:sounds good|works for me)|(?:fine|ok) by me"
@@ -53,16 +53,15 @@ def score_lines(dialogue: Dialogue) -> LineScores:
     wording, decision, action = shipped_cues("salience").logits(talk).T
     features = importance_features(talk, wording)
     importance = sigmoid(network_logits(shipped("salience"), features, "importance"))
-    reception = reception_logits(talk)
-    decision, action = sigmoid(decision + reception), sigmoid(action + reception)
+    decision, action = as_received(talk, decision), as_received(talk, action)
     importance = np.maximum.reduce([importance, decision, action])
     return LineScores(*(best_per_line(talk, each) for each in (importance, decision, action)))
 
 
-def reception_logits(talk: Talk) -> Floats:
-    """What the reply adds: "Agreed" settles a plan, and "No, I can't" undoes it."""
-    accepted = _answered(talk, _ACCEPTS)
-    return np.where(_answered(talk, _REFUSES), -3, 1.5 * accepted).astype(np.float32)
+def as_received(talk: Talk, logits: Floats) -> Floats:
+    """Probabilities given the reply: "Agreed" settles a plan, and "No, I can't" undoes it."""
+    chances = sigmoid(logits + np.float32(1.5) * _answered(talk, _ACCEPTS))
+    return np.where(_answered(talk, _REFUSES), chances / 5, chances)
 
 
 def _answered(talk: Talk, pattern: re.Pattern[str]) -> NDArray[np.bool_]:

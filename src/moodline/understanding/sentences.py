@@ -28,6 +28,10 @@ _LOOSE_ENDING = re.compile(r" (?=(?:'(?:s|m|re|ve|ll|d|t)|n't)\b)")
 _MAX_WORDS = 48
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def speech(text: str) -> str:
     """The text without transcribers' marks: [laughs], {gap}, "I 'm", "T_V_"."""
     text = _LOOSE_ENDING.sub("", _NOT_SPEECH.sub(" ", text.replace("’", "'")))

@@ -50,7 +50,7 @@ def _prominence(talk: Talk, values: Floats, words: float) -> Floats:
 
 
 def _standardized(talk: Talk, values: Floats) -> Floats:
-    """Values against the rest of the dialogue's, as some talk keeps to close subjects throughout."""
+    """Values against the rest of the dialogue's, as some talk keeps to close subjects."""
     weights = talk.lengths * (talk.starts > 0) + 1e-6
     centred = values - np.average(values, weights=weights)
     scores: Floats = centred / np.sqrt(np.average(centred**2, weights=weights) + 1e-3)

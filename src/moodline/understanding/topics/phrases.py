@@ -6,32 +6,32 @@ from functools import cache
 from typing import NamedTuple
 
 from moodline.understanding.scorers import shipped, unpack_lines
-from moodline.understanding.sentences import HESITATION, WORD, speech
+from moodline.understanding.sentences import HESITATION, WORD, speech, word_set
 
-DETERMINERS = frozenset("a an the my your our their his its any some each every another no".split())
-GRAMMAR = DETERMINERS | frozenset(
+DETERMINERS = word_set("a an the my your our their his its any some each every another no")
+GRAMMAR = DETERMINERS | word_set(
     """
     i me you he him she her it we us they them this that these those there here who whom whose
     which what when where why how whether myself yourself himself herself itself ourselves
     themselves mine yours ours theirs hers someone somebody something anyone anybody anything
     everyone everybody everything nobody nothing none somewhere anywhere everywhere whatever else
     am is are was were be been being have has had having do does did done doing will would shall
-    should can cannot could may might must get gets got getting go goes going went gone let
-    gonna wanna gotta kinda sorta dunno and or but nor so because cause cos if then than though
-    although while unless until till since as of in on at to for from with without by about into
-    onto over under up down out off through between among during before after around across along
-    against towards toward within upon via per like not never always often sometimes usually just
-    only even also too very quite rather really pretty almost already still yet again ever now
-    maybe perhaps probably actually basically all both either neither much many more most less
-    least few several such same other others own enough well yes yeah yep yup yea nope nah okay ok
-    kay oh ooh ohh aw alright right sure hi hello hey bye goodbye please thanks thank sorry wow
-    oops huh ha haha lol anyway however therefore etc cetera mr mrs ms dr hon sir madam mate
-    one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
-    fifty hundred thousand first second last next today tomorrow yesterday tonight ago
-    """.split()
+    should can cannot could may might must get gets got getting go goes going went gone let gonna
+    wanna gotta kinda sorta dunno and or but nor so because cause cos if then than though although
+    while unless until till since as of in on at to for from with without by about into onto over
+    under up down out off through between among during before after around across along against
+    towards toward within upon via per like not never always often sometimes usually just only even
+    also too very quite rather really pretty almost already still yet again ever now maybe perhaps
+    probably actually basically all both either neither much many more most less least few several
+    such same other others own enough well yes yeah yep yup yea nope nah okay ok kay oh ooh ohh aw
+    alright right sure hi hello hey bye goodbye please thanks thank sorry wow oops huh ha haha lol
+    anyway however therefore etc cetera mr mrs ms dr hon sir madam mate one two three four five six
+    seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred thousand first
+    second last next today tomorrow yesterday tonight ago
+    """
 )
 # Nouns that could stand in any conversation, and so name the subject of none.
-VAGUE = frozenset(
+VAGUE = word_set(
     """
     thing things stuff kind kinds sort sorts type types lot lots bit bits way ways ones couple
     point points idea ideas question questions answer example case fact part parts sense moment
@@ -40,9 +40,9 @@ VAGUE = frozenset(
     course reason problem problems matter rest end side terms number look try guess mean deal
     percent half none place issue issues slide slides chair speaker member minister mind bunch
     monday tuesday wednesday thursday friday saturday sunday o'clock noon item items bottom top
-    worries pleasure welcome luck cheers honey babe darling sweetie buddy dear everybody's stage
+    worries pleasure welcome luck cheers honey babe darling sweetie buddy dear stage
     meantime chance fault situation difference detail details
-    """.split()
+    """
 )
 _LONGEST = 3
 
@@ -87,7 +87,7 @@ class Names:
     def __contains__(self, word: str) -> bool:
         """Where a "Marketing Expert" speaks, "marketing" can still be a subject."""
         lower = word.lower()
-        certain = word != lower or lower in self._last or look_up(lower).rarity > 11
+        certain = word != lower or lower in self._last or look_up(lower).rarity > 12
         return lower in self._parts and certain
 
 
@@ -97,7 +97,8 @@ def noun_phrases(text: str, names: Names) -> Iterator[tuple[str, float]]:
         run: list[str] = []
         determined, owner = False, ""
         # An apostrophe and s may be "is", so it ends a phrase either way.
-        for word in (part for word in [*clause, ""] for part in re.split("'(?=s$)", word)):
+        words = [part for whole in clause for part in re.split("'(?=s$)", whole)]
+        for word in [*words, ""]:
             lower = word.lower()
             stutter = bool(run) and run[-1].lower() == lower
             if not (stutter or is_grammar(lower) or lower.isdigit() or word in names):
