@@ -1,9 +1,9 @@
 """Where conversations are worked on: threads in this process, or a Dask cluster."""
 
+import gc
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property
 from time import monotonic
 from typing import Protocol
 
@@ -67,8 +67,10 @@ class Local:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
         worker.release(self._job)
+        # The index is built next, in the memory that the models leave.
+        gc.collect()
 
-    @cached_property
+    @property
     def _worker(self) -> worker.Worker:
         return worker.worker_for(self._job)
 
