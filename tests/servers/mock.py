@@ -36,8 +36,8 @@ def error(status, message, headers=None, **fields):
 def echo(body):
     """Reported speech in the speech's own words, which passes the checks."""
     text = body["messages"][-1]["content"]
-    if speech := re.search(r'Speech: "([^.!?]*)', text):
-        return Say(f"The speaker said that {speech[1]}.")
+    if speech := re.search(r'Speech: "(.*)"', text):
+        return Say(f"The speaker said that {speech[1]}")
     return Say(" ".join(re.findall(r"\w+", text)[:3]))
 
 
