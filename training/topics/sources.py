@@ -8,9 +8,17 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from moodline.dialogue import Dialogue, Source, Topic, Utterance
+from moodline.understanding.sentences import word_set
 
 _DATA = Path(__file__).parent / "data"
 _WRITTEN = Path(__file__).parents[1] / "emotions/dialogues"
+# Named, so that dialogues added for emotions don't change what these recipes build.
+_SETTINGS = word_set(
+    """
+    bad-news banter consultations couples disputes family flatmates friends good-news interviews
+    lone-feelings meetings not-feelings quarrels support
+    """
+)
 _INTERVAL = re.compile(r'xmin = (\S+)\s+xmax = (\S+)\s+text = "(.*)"')
 
 
@@ -57,7 +65,7 @@ def written_dialogues() -> list[Dialogue]:
             source=Source(name=file.stem),
             utterances=[Utterance(speaker=speaker, text=text) for speaker, text in lines],
         )
-        for file in sorted(_WRITTEN.glob("*.txt"))
+        for file in (_WRITTEN / f"{name}.txt" for name in sorted(_SETTINGS))
         for block in file.read_text(encoding="utf-8").split("\n\n")
         if (lines := re.findall(r"^\w (\w+): (.+)", block, re.MULTILINE))
     ]

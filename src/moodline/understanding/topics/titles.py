@@ -73,12 +73,8 @@ def _keyness(here: _Phrase, everywhere: _Phrase) -> float:
     specific = min(max(rarities), 5) + 0.6 * (sum(rarities) - max(rarities))
     # Words that stood together once may have done so by chance.
     repeated = 0.7 ** (len(words) - 1) if here.spellings.total() == 1 else 1
-    return (
-        math.log1p(here.mentions)
-        * (here.mentions / everywhere.mentions) ** 0.5
-        * specific
-        * repeated
-    )
+    distinctive = math.sqrt(here.mentions / everywhere.mentions)
+    return math.log1p(here.mentions) * distinctive * specific * repeated
 
 
 def _title(scores: dict[Key, float], phrases: dict[Key, _Phrase], most: int) -> str:
