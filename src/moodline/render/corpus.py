@@ -1,6 +1,7 @@
 """Many conversations side by side: a page and a table that say how each began and ended."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -62,9 +63,11 @@ def save_index(
     overviews: Iterable[Overview], failures: Sequence[tuple[str, str]], folder: Path
 ) -> None:
     """Write index.html and index.csv. A failure is a file's name and the cause."""
-    entries = list(overviews)
-    moods = any(speaker.closing for entry in entries for speaker in entry.speakers)
-    write(folder / "index.csv", _table(entries, failures, moods))
+    # As text, ten thousand overviews take far less memory than as records.
+    texts = [entry.model_dump_json() for entry in overviews]
+    entries = partial(map, Overview.model_validate_json, texts)
+    moods = any(speaker.closing for entry in entries() for speaker in entry.speakers)
+    write(folder / "index.csv", _table(entries(), failures, moods))
     page = templating.fill(
         "index.html",
         ["index"],
@@ -75,7 +78,7 @@ def save_index(
         data={
             "conversations": [
                 entry.model_dump() | {"link": templating.relative_url(entry.link)}
-                for entry in entries
+                for entry in entries()
             ],
             "scale": list(LOOKS),
         },
@@ -110,7 +113,7 @@ def _turn(outline: Outline, point: TurningPoint) -> Turn:
     )
 
 
-def _table(entries: list[Overview], failures: Sequence[tuple[str, str]], moods: bool) -> bytes:
+def _table(entries: Iterable[Overview], failures: Sequence[tuple[str, str]], moods: bool) -> bytes:
     """One row per speaker, and one per failed file."""
     about_moods = ["opening", "closing", "ended_badly", "about", "quote", "turning_points"]
     header = ["conversation", "report", "lines", "speaker", *about_moods * moods, "topics", "error"]
