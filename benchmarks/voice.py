@@ -50,18 +50,20 @@ def acted(options: argparse.Namespace) -> None:
     for title, rows in (("all actors", shared), ("actors 9 and up", shared & (actors > 8))):
         print_accuracy(f"shipped, {title}", scores[rows], names, labels[rows], actors[rows])
 
-    print("final labels of the same neutral words, each clip alone:")
     text = TextEmotionRecognizer()
     words = [text.probabilities(Dialogue(utterances=[Utterance(text=s)]))[0] for s in STATEMENTS]
-    for label in RAVDESS[:5]:
-        given = Counter(
-            fuse(
-                words[fields[row, 4] - 1],
-                {"voice": beliefs({0: scores[row]}, names.tolist(), [None])[0]},
-            ).emotion
-            for row in np.flatnonzero(labels == label)
-        )
-        print(f"  acted {label}: {dict(given.most_common())}")
+    clips = dict(enumerate(scores[shared]))
+    alone = [beliefs({0: row}, names.tolist(), [None])[0] for row in clips.values()]
+    together = beliefs(clips, names.tolist(), actors[shared].tolist()).values()
+    for title, heard in (("each clip alone", alone), ("against baselines", together)):
+        print(f"final labels of the same neutral words, {title}:")
+        final = [
+            fuse(words[statement - 1], {"voice": belief}).emotion
+            for statement, belief in zip(fields[shared, 4], heard, strict=True)
+        ]
+        for name in names:
+            given = Counter(np.array(final)[labels[shared] == name].tolist())
+            print(f"  acted {name}: {dict(given.most_common())}")
 
 
 def calm(options: argparse.Namespace) -> None:

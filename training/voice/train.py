@@ -23,7 +23,9 @@ from moodline.understanding.emotions.voice_models import WhisperFeatures
 EMODB = {"N": "neutral", "F": "happiness", "T": "sadness", "W": "anger"}
 DEGRADED_COPIES = 2
 # Far more than EmoDB itself would ask for: the head has to carry over to other languages and rooms.
-PENALTY = 10.0
+PENALTY = 30.0
+# Real talk varies more than one studio's clips, so the head should be less sure than it is there.
+DOUBT = 0.65
 
 
 def load(path: Path) -> np.ndarray:
@@ -103,6 +105,7 @@ def main() -> None:
     accuracy = balanced_accuracy_score(labels, names[scores.argmax(axis=1)])
     print(f"unseen speakers: unweighted accuracy {accuracy:.3f}, scale {scale:.1f}")
     weights, bias = fit(features, labels, PENALTY)
+    scale *= DOUBT
     np.savez(options.output, labels=names, weights=np.float32(scale * weights), bias=scale * bias)
 
 

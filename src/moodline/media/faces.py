@@ -51,4 +51,4 @@ def find_faces(image: Image) -> list[Image]:
 
 @cache
 def _cascade() -> Cascade:
-    return Cascade(lbp_frontal_face_cascade_filename())
+    return Cascade(lbp_frontal_face_cascade_filename())  # type: ignore[no-untyped-call]

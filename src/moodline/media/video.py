@@ -38,7 +38,7 @@ class _Player:
         self._container, self._stream = container, stream
         self._origin = origin(container)
         self._frames = self._decode()
-        self._frame = next(self._frames, None)
+        self._current = next(self._frames, None)
         self._asked = 0.0
 
     def frame_at(self, time: float) -> av.VideoFrame | None:
@@ -46,18 +46,18 @@ class _Player:
         if not 0 <= time - self._asked < _WORTH_SEEKING:
             self._container.seek(int((time + self._origin) * av.time_base))
             self._frames = self._decode()
-            self._frame = next(self._frames, None)
+            self._current = next(self._frames, None)
         self._asked = time
-        while self._frame and self._frame.time - self._origin < time:
-            self._frame = next(self._frames, None)
-        if self._frame and self._frame.time - self._origin < time + _FURTHEST:
-            return self._frame
-        return None
+        while self._current and self._current[0] < time:
+            self._current = next(self._frames, None)
+        return self._current[1] if self._current and self._current[0] < time + _FURTHEST else None
 
-    def _decode(self) -> Iterator[av.VideoFrame]:
+    def _decode(self) -> Iterator[tuple[float, av.VideoFrame]]:
         for packet in self._container.demux(self._stream):
             with suppress(av.InvalidDataError):
-                yield from (frame for frame in packet.decode() if frame.pts is not None)
+                for frame in packet.decode():
+                    if frame.time is not None:
+                        yield frame.time - self._origin, frame
 
 
 def _picture(frame: av.VideoFrame, excerpt: Excerpt) -> Image:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
-from scipy.ndimage import binary_closing, binary_opening, uniform_filter1d
 
 from moodline.media.audio import FRAME, Audio, Samples, Track
-from moodline.readers.recordings.activity import Mask
+from moodline.readers.recordings.activity import Mask, runs
 
 _SMOOTHING = 7
 _TWO_SIDES = 10
@@ -29,11 +28,16 @@ def own_speech(tracks: Sequence[Track], speech: Sequence[Mask]) -> list[Mask]:
             own[this] &= ~both | (
                 lead > _bleed_ceiling(lead[heard[this] | heard[other]], lead[heard[other]])
             )
-    # Between syllables the other track wins for a moment, and the reverse.
-    return [
-        binary_opening(binary_closing(mask, np.ones(7)), np.ones(4))[: len(original)] & original
-        for mask, original in zip(own, speech, strict=True)
-    ]
+    return [_steady(mask)[: len(whole)] & whole for mask, whole in zip(own, speech, strict=True)]
+
+
+def _steady(mask: Mask) -> Mask:
+    """Between syllables the other track wins for a moment, and the reverse. Undo both."""
+    for value, briefest in ((False, 7), (True, 4)):
+        for first, stop in runs(mask == value):
+            if stop - first < briefest:
+                mask[first:stop] = not value
+    return mask
 
 
 def separate_parties(audio: Audio, speech: Mask) -> bool:
@@ -60,5 +64,6 @@ def _bleed_ceiling(lead: Samples, lead_while_other_speaks: Samples) -> float:
 
 def _envelope(track: Track, length: int) -> Samples:
     power = np.pad(10 ** (track.levels.astype(float) / 10), (0, length - len(track.levels)))
-    envelope: Samples = 10 * np.log10(uniform_filter1d(power, _SMOOTHING).clip(1e-11))
+    mean = np.convolve(np.pad(power, _SMOOTHING // 2), np.ones(_SMOOTHING), "valid") / _SMOOTHING
+    envelope: Samples = 10 * np.log10(mean.clip(1e-11))
     return envelope

@@ -46,7 +46,7 @@ def cluster(traits: Traits, continues: Samples, count: int | None) -> Labels:
     `continues` is the chance, before listening, that a phrase carries on the one before.
     """
     # How far a phrase strays from its speaker's mean: short ones stray more.
-    noise = 0.65 + 0.9 / (traits.seconds + 0.35)
+    noise = (0.65 + 0.9 / (traits.seconds + 0.35)).astype(np.float32)
     seeds = _seeds(traits.seconds, count)
     points = _points(traits, seeds)
     labels = np.full(len(points), -1)
@@ -86,7 +86,7 @@ def _group(
         return np.zeros(1, np.intp)
     start = min(max(len(seeds) // 2, 2), _MOST_SPEAKERS)
     start = min(max(start, count or 0), len(seeds))
-    labels = cut_tree(linkage(points[seeds], "ward"), start).ravel()
+    labels: Labels = cut_tree(linkage(points[seeds], "ward"), start).ravel()
     while (groups := labels.max() + 1) > (count or 1):
         members = labels == np.arange(groups)[:, None]
         gaps = _gaps(traits, seeds, members / noise[seeds])

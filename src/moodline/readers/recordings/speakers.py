@@ -34,17 +34,15 @@ def _traits(track: Track, phrases: list[Word]) -> Traits:
     seconds = np.array([phrase.end - phrase.start for phrase in phrases], np.float32)
     # Phrases of like length share a batch, so that little of it is padding.
     order = np.argsort(seconds)
-    voices, timbres, places = [], [], []
+    rows: list[tuple[Samples, Samples, Samples]] = []
     with progress.task("Telling the speakers apart", len(phrases)) as advance:
         for first in range(0, len(order), _BATCH):
             sounds = [_sound(track, phrases[index]) for index in order[first : first + _BATCH]]
             clips = [channels.mean(axis=0) for channels in sounds]
-            voices += list(encoder.embed(clips))
-            timbres += map(timbre, clips)
-            places += map(place, sounds)
+            rows += zip(encoder.embed(clips), map(timbre, clips), map(place, sounds), strict=True)
             advance(len(clips))
     back = np.argsort(order)
-    return Traits(seconds, *(np.array(rows)[back] for rows in (voices, timbres, places)))
+    return Traits(seconds, *(np.array(trait)[back] for trait in zip(*rows, strict=True)))
 
 
 def _sound(track: Track, phrase: Word) -> Samples:

@@ -7,6 +7,7 @@ from importlib.metadata import distribution
 import numpy as np
 import torch
 from faster_whisper.feature_extractor import FeatureExtractor
+from numpy.typing import NDArray
 from scipy.fft import dct
 
 from moodline.media.audio import RATE, Samples
@@ -22,7 +23,7 @@ _CEPSTRA = 24
 _SPEECH_BINS = slice(4, 100)
 
 
-def _spectrum(samples: Samples) -> Samples:
+def _spectrum(samples: Samples) -> NDArray[np.complex128]:
     """The complex spectrum of the last axis, every 10 ms: (..., frames, bins)."""
     padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [(_WIDTH // 2, _WIDTH // 2)])
     frames = np.lib.stride_tricks.sliding_window_view(padded, _WIDTH, axis=-1)[..., ::_HOP, :]
@@ -31,7 +32,9 @@ def _spectrum(samples: Samples) -> Samples:
 
 @cache
 def _mel_filters() -> Samples:
-    return FeatureExtractor.get_mel_filters(RATE, _WIDTH, _BANDS).astype(np.float32).T
+    extractor = FeatureExtractor(_BANDS, RATE, _HOP, n_fft=_WIDTH)  # type: ignore[no-untyped-call]
+    filters: Samples = extractor.mel_filters
+    return filters.T
 
 
 def _mel_power(clip: Samples) -> Samples:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from ctranslate2 import StorageView
+from ctranslate2 import StorageView  # type: ignore[attr-defined]
 from faster_whisper import WhisperModel
 from faster_whisper.audio import pad_or_trim
 from faster_whisper.tokenizer import Tokenizer
@@ -24,7 +25,7 @@ from moodline.readers.recordings.passages import WINDOW, Passage, pack
 
 _KIND = "a Whisper model"
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
-_BEAM = 2
+_BEAM = 4
 _BATCH = 6
 # Whisper copies the style of what came before. Unprimed, it tidies talk and drops punctuation.
 _STYLE = " Okay. So, um, what's next? Yeah, I, I mean, well, let's see. Mm-hmm. Right."
@@ -108,7 +109,8 @@ class Whisper:
             if scant or not _trustworthy(tokenizer.decode(tokens), result.scores[0]):
                 yield []
                 continue
-            [timings] = self._model.find_alignment(tokenizer, [tokens], states, frames.shape[1])
+            texts: Any = [tokens]  # It takes a batch, though its annotation says otherwise.
+            [timings] = self._model.find_alignment(tokenizer, texts, states, frames.shape[1])
             pieces = [Word(t["word"], float(t["start"]), float(t["end"])) for t in timings]
             yield _whole_words(pieces, spaced=tokenizer.language_code not in _UNSPACED)
 
@@ -187,9 +189,9 @@ def _converted(name: str) -> Path:
     source = model_folder(name, "generation_config.json", "tokenizer_config.json", *_COPIED)
     with FileLock(f"{target}.lock"), progress.task(f"Preparing {name}"), loading(name, _KIND):
         if not target.is_dir():
-            from ctranslate2.converters import TransformersConverter
+            from ctranslate2.converters.transformers import TransformersConverter
 
             with files.replacing(target) as draft:
                 converter = TransformersConverter(str(source), copy_files=list(_COPIED))
-                converter.convert(str(draft), quantization="int8")
+                converter.convert(str(draft), quantization="int8")  # type: ignore[no-untyped-call]
     return target

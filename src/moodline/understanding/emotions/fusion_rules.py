@@ -1,7 +1,7 @@
 """How a classifier's scores become a belief, and how that belief revises what the words say.
 
-No public corpus has talk, sound and labels together, so these numbers are set by reasoning and
-checked on calm meetings and acted clips. They are not fitted.
+No public corpus has talk, sound and labels together, so these numbers are not fitted. The odds
+were chosen on calm meetings and acted clips, as docs/recordings.md says, and the rest by reasoning.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,8 +27,9 @@ _NAMES: dict[Emotion, str] = {
 _EMOTION_NAMED = {name: emotion for emotion, names in _NAMES.items() for name in names.split()}
 
 # Classifiers learn from sets in which every feeling is as common as calm. These are the log odds
-# against calm in real talk. Quiet voices and resting faces pass for sad, so sadness has the least.
-_ODDS: dict[Emotion | None, float] = {"neutral": 0.0, "sadness": -5.0}
+# against calm in real talk. Delight passes for anger, and quiet talk or a resting face for sadness,
+# so those two need more evidence.
+_ODDS: dict[Emotion | None, float] = {"neutral": 0.0, "anger": -4.0, "sadness": -6.0}
 _OTHER_ODDS = -3.0
 _BASELINE_WEIGHT = 0.9
 # In logits. More than this is no longer a manner, but a feeling that lasts.
