@@ -21,9 +21,10 @@ LOOKUP_RANGE = 127
 FUSED = "com.microsoft"
 
 
-def save(encoder: Encoder, folder: Path) -> None:
+def save(encoder: Encoder, folder: Path, restored: bool = False) -> None:
+    """Restored weights are rounded at random: plain rounding would undo a short training run."""
     folder.mkdir(parents=True, exist_ok=True)
-    onnx.save(_Graph(encoder).model(), folder / GRAPH)
+    onnx.save(_Graph(encoder, dither=0.5 * restored).model(), folder / GRAPH)
     encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
 
 
@@ -47,7 +48,8 @@ def restore(encoder: Encoder, folder: Path) -> None:
 class _Graph:
     """A BERT encoder over one unpadded line, with mean pooling and the head."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, dither: float) -> None:
+        self.dither, self.rng = dither, np.random.default_rng(0)
         self.config = encoder.body.config
         self.weights = {name: value.numpy() for name, value in encoder.state_dict().items()}
         self.nodes: list[onnx.NodeProto] = []
@@ -110,7 +112,8 @@ class _Graph:
     def quantized(self, name: str, limit: int, transposed: bool = False) -> tuple[str, str]:
         """The weight as int8, and one scale for each of its rows."""
         scale = np.maximum(np.abs(self.weights[name]).max(axis=1, keepdims=True) / limit, 1e-12)
-        values = np.round(self.weights[name] / scale).astype(np.int8)
+        noise = self.rng.uniform(-self.dither, self.dither, self.weights[name].shape)
+        values = np.round(self.weights[name] / scale + noise).clip(-limit, limit).astype(np.int8)
         if transposed:
             values, scale = values.T, scale[:, 0]
         return self.constant(name, values), self.constant(f"{name}.scale", scale)

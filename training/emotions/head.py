@@ -13,6 +13,7 @@ from training.emotions.examples import Conversation
 # Older lines have faded from the context, so they need no scores.
 CONTEXT_LINES = 30
 PENALTY = 2.0
+PENALTY_WITH_PRIOR = 20.0
 
 
 def add_head(
@@ -62,7 +63,7 @@ def fit_head(
         logits = inputs @ (sharpness * start + change) + offset + bias
         total = torch.nn.functional.cross_entropy(logits, shares, reduction="sum")
         drift = change.square().sum() + bias.square().sum() + (sharpness - 1).square().sum()
-        total = (total + PENALTY * drift) / len(inputs)
+        total = (total + (PENALTY_WITH_PRIOR if prior else PENALTY) * drift) / len(inputs)
         total.backward()
         return total
 

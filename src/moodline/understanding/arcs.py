@@ -6,7 +6,7 @@ from itertools import groupby
 from moodline.dialogue import Dialogue, Emotion, Utterance
 from moodline.report import Participant, Stretch
 
-STRONG_LINE = 0.7
+STRONG_LINE = 0.75
 """The confidence at which one inferred line is a turning point."""
 STRONG_RUN = 0.55
 """The confidence that two lines of an unbroken run need to be one together."""
