@@ -63,7 +63,13 @@ def test_earlier_turns_count_and_later_ones_do_not(recognizer):
 
 
 def test_the_end_of_a_long_turn_is_read(recognizer):
-    story = "We drove up on the Monday and parked by the station, and then took the bus. " * 7
+    story = (
+        "We moved to the coast in the spring of that year, when the firm opened its second office. "
+        "The house was near the station, with a yard at the back and two rooms upstairs. "
+        "My wife taught at the primary school, and I did the accounts for the harbour board. "
+        "On Saturdays we usually took the bus into town for the market, and came back by train. "
+        "Later on we bought a van, and her sister rented the flat across the road for a while. "
+    )
     ending = "And then she died, and I was heartbroken, I miss her so much and I can't stop crying."
     assert labels(recognizer, story) == ["neutral"]
     assert labels(recognizer, story + ending) == ["sadness"]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from moodline.runtime import onnx_session
 from moodline.understanding.language import foreign_language, is_foreign_line
 
 if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
 
 Floats = NDArray[np.float64]
 
@@ -95,9 +93,9 @@ class LineEncoder:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._tokenizer: Tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.enable_truncation(WINDOW_TOKENS)
-        self._session: InferenceSession = onnx_session(folder / GRAPH)
+        self._session = onnx_session(folder / GRAPH)
         self._score = lru_cache(_REMEMBERED_TEXTS)(self._score_line)
 
     def scores(self, texts: Sequence[str]) -> Floats:
@@ -111,8 +109,9 @@ class LineEncoder:
     def _score_line(self, text: str) -> Floats:
         encoding = self._tokenizer.encode(text)
         windows = [window.ids for window in (encoding, *encoding.overflowing)]
-        logits = [self._session.run(None, {"input_ids": np.array([ids])})[0][0] for ids in windows]
-        shares = softmax(np.array(logits, np.float64))
+        inputs = [{"input_ids": np.array([ids], np.int64)} for ids in windows]
+        logits = np.array([self._session.run(None, feed) for feed in inputs], np.float64)
+        shares = softmax(logits.reshape(len(windows), -1))
         # A long turn is mostly narration: the part with a feeling in it counts for more.
         weights = (1 - shares[:, 0] + _CALM_WINDOW_WEIGHT) * [len(ids) for ids in windows]
         scores: Floats = np.log(weights @ shares / weights.sum())
