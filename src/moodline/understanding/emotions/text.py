@@ -14,8 +14,6 @@ from moodline.errors import InputError, ModelError
 from moodline.runtime import onnx_session
 from moodline.understanding.language import foreign_language, is_foreign_line
 
-if TYPE_CHECKING:
-
 Floats = NDArray[np.float64]
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "emotions"
