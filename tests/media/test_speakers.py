@@ -8,11 +8,11 @@ from moodline.readers.recordings.whisper import Word
 VOICES = np.eye(64)[:8] * 0.5
 
 
-def grouped(voices, seconds=2.0, count=None, continues=0.0):
+def grouped(voices, seconds=2.0, count=None, continues=0.0, scatter=0.06):
     rows = len(voices)
-    scatter = np.random.default_rng(0).normal(0, 0.06, (rows, 64))
+    voices = voices + np.random.default_rng(0).normal(0, scatter, (rows, 64))
     traits = Traits(
-        np.broadcast_to(seconds, rows), voices + scatter, np.zeros((rows, 4)), np.zeros((rows, 0))
+        np.broadcast_to(seconds, rows), voices, np.zeros((rows, 4)), np.zeros((rows, 0))
     )
     return cluster(traits, np.broadcast_to(continues, rows), count).tolist()
 
@@ -62,3 +62,15 @@ def test_phrases_end_at_sentences_and_pauses_and_take_in_a_stray_first_word():
     phrases = to_phrases([Word(f" {text}", start, end) for text, start, end in timed])
     assert [phrase.text for phrase in phrases] == [" Yes.", " I think so", " too"]
     assert phrases[1].start > 1.5
+
+
+def test_repeated_phrases_found_no_speakers_of_their_own():
+    said = VOICES[np.arange(12) % 2] + np.random.default_rng(1).normal(0, 0.06, (12, 64))
+    assert set(grouped(np.tile(said, (20, 1)), scatter=0.01)) == {0, 1}
+
+
+def test_a_small_group_near_a_large_one_is_given_to_nobody():
+    laughs = VOICES[0] + VOICES[3] * 0.9
+    found = grouped(np.vstack([VOICES[np.arange(200) % 2], *[laughs] * 20]))
+    assert set(found) == {0, 1, -1}
+    assert found[200:].count(-1) >= 18

@@ -60,7 +60,7 @@ def main() -> None:
         cv=3,
         scoring="neg_log_loss",
         class_weight="balanced",
-        max_iter=1000,
+        max_iter=300,
     ).fit(torch.cat(rows).numpy(), labels)
     head.load_state_dict(
         {"weight": torch.tensor(fitted.coef_), "bias": torch.tensor(fitted.intercept_)}

@@ -17,7 +17,9 @@ _LONG = 0.9
 _MOST_SEEDS = 400
 _MOST_SPEAKERS = 16
 # Squared distances between embeddings
+_SAME_PHRASE = 0.15
 _APART = 0.125
+_CLEARLY_APART = 0.22
 _PLACE_BONUS = 0.04
 _USUAL_SCATTER = 0.2
 _LUCK = 1.7
@@ -27,6 +29,8 @@ _SHARPNESS = 35.0
 # Abstaining: a chance below this, or this many times the usual distance from the speaker
 _SURE = 0.8
 _STRANGE = 1.9
+# ... or a group with this many times fewer phrases than one close by
+_DWARFED = 3
 
 
 @dataclass(frozen=True)
@@ -47,13 +51,15 @@ def cluster(traits: Traits, continues: Samples, count: int | None) -> Labels:
     """
     # How far a phrase strays from its speaker's mean: short ones stray more.
     noise = (0.65 + 0.9 / (traits.seconds + 0.35)).astype(np.float32)
-    seeds = _seeds(traits.seconds, count)
+    seeds = _seeds(traits, count)
     points = _points(traits, seeds)
     labels = np.full(len(points), -1)
     labels[seeds] = _group(traits, points, noise, seeds, count)
+    doubtful = [] if count else _offshoots(traits, noise, seeds, labels[seeds])
     for _ in range(3):
         distances = _distances(points, noise, labels)
-        chances = _smooth(-_SHARPNESS * distances / noise[:, None] ** 2, continues)
+        talkative = np.log(np.bincount(labels[labels >= 0]))
+        chances = _smooth(talkative - _SHARPNESS * distances / noise[:, None] ** 2, continues)
         best = chances.argmax(axis=1)
         strayed = distances[np.arange(len(best)), best] / noise
         usual = max(float(np.median(strayed[seeds])), _USUAL_SCATTER)
@@ -61,15 +67,23 @@ def cluster(traits: Traits, continues: Samples, count: int | None) -> Labels:
         if set(best[sure]) != set(labels[labels >= 0]):
             break
         labels = np.where(sure, best, -1)
-    return np.where(sure, best, -1)
+    return np.where(sure & ~np.isin(best, doubtful), best, -1)
 
 
-def _seeds(seconds: Samples, count: int | None) -> Labels:
+def _seeds(traits: Traits, count: int | None) -> Labels:
     """The phrases long enough to found a speaker on, thinned to keep clustering small."""
-    seeds = np.flatnonzero(seconds >= _LONG)
-    if len(seeds) < (count or 1):
-        return np.argsort(-seconds)[: count or 1]
-    return seeds[:: len(seeds) // _MOST_SEEDS + 1]
+    seeds = np.flatnonzero(traits.seconds >= _LONG)
+    seeds = seeds[:: len(seeds) // _MOST_SEEDS + 1]
+    # A phrase heard again and again, like a message on hold, would pass for a speaker of its own.
+    repeats = np.tril(_squared_distances(traits.voice[seeds]) < _SAME_PHRASE, -1).any(axis=1)
+    seeds = seeds[~repeats]
+    return seeds if len(seeds) >= (count or 1) else np.argsort(-traits.seconds)[: count or 1]
+
+
+def _squared_distances(rows: Samples) -> Samples:
+    norms = np.sum(rows**2, axis=1)
+    squared: Samples = norms[:, None] + norms - 2 * rows @ rows.T
+    return squared
 
 
 def _points(traits: Traits, seeds: Labels) -> Samples:
@@ -100,14 +114,20 @@ def _group(
     return labels
 
 
+def _offshoots(traits: Traits, noise: Samples, seeds: Labels, labels: Labels) -> list[int]:
+    """Small groups near a large one: as likely its laughter or crosstalk as another person."""
+    members = labels == np.arange(labels.max() + 1)[:, None]
+    sizes = members.sum(axis=1)
+    near = _gaps(traits, seeds, members / noise[seeds]) < _CLEARLY_APART
+    return np.flatnonzero((near & (_DWARFED * sizes[:, None] < sizes)).any(axis=1)).tolist()
+
+
 def _gaps(traits: Traits, seeds: Labels, weights: Samples) -> Samples:
     """How far apart the groups' voices are, less what picking similar phrases gives by luck."""
     totals = weights.sum(axis=1, keepdims=True)
 
     def apart(rows: Samples) -> Samples:
-        means = weights @ rows[seeds] / totals
-        squared: Samples = np.sum((means[:, None] - means) ** 2, axis=2)
-        return squared
+        return _squared_distances(weights @ rows[seeds] / totals)
 
     # A speaker may move, so place alone never makes two people.
     gaps = apart(traits.voice) + np.minimum(apart(traits.place), _PLACE_BONUS)
