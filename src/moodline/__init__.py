@@ -14,11 +14,12 @@ _HOMES = "errors settings dialogue report agents renaming api render pipeline ba
 if TYPE_CHECKING:
     from moodline.agents import Agents
     from moodline.api import analyze, load, read, read_all, summarize
+    from moodline.batch import analyze_many, summarize_many
     from moodline.dialogue import Dialogue, Sentence, Topic, Utterance
     from moodline.errors import InputError, ModelError, MoodlineError
     from moodline.pipeline import Pipeline
-    from moodline.render import save
     from moodline.renaming import rename
+    from moodline.render import save
     from moodline.report import Participant, Report, Stretch
     from moodline.settings import Settings
 else:
@@ -49,10 +50,12 @@ __all__ = [
     "Topic",
     "Utterance",
     "analyze",
+    "analyze_many",
     "load",
     "read",
     "read_all",
     "rename",
     "save",
     "summarize",
+    "summarize_many",
 ]

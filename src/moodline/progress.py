@@ -16,10 +16,14 @@ def shown() -> Iterator[None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeRemainingColumn
 
+    class Unhurried(Progress):
+        def refresh(self) -> None:
+            """Leave drawing to the timer: a corpus opens hundreds of tasks a second."""
+
     global _display
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn()
-    _display = Progress(
+    _display = Unhurried(
         *columns,
         TimeRemainingColumn(),
         console=console,

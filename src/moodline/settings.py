@@ -40,7 +40,7 @@ class Settings:
     language: str | None = None
     # The LLM
     model: str | None = None
-    server: str | None = None
+    server: str | None = field(default=None, repr=False)
     context: int | None = None
     concurrency: int | None = None
     cache: bool = True

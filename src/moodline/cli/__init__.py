@@ -2,10 +2,11 @@
 
 import os
 import sys
+from io import TextIOWrapper
 
 import typer
 
-from moodline.cli import analyze, cache, read, summarize
+from moodline.cli import analyze, cache, evaluate, read, render, reproduce, summarize
 from moodline.errors import MoodlineError
 
 app = typer.Typer(
@@ -19,10 +20,15 @@ app = typer.Typer(
 app.command()(read.read)
 app.command()(analyze.analyze)
 app.command()(summarize.summarize)
+app.command()(render.render)
+app.command()(evaluate.evaluate)
+app.command()(reproduce.reproduce)
 app.add_typer(cache.app, name="cache")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except Exception as error:

@@ -38,7 +38,11 @@ Rename = Annotated[
 ]
 Media = Annotated[
     list[str] | None,
-    _option("--media", "[NAME=]FILE", "The transcript's recording, or one file per speaker."),
+    _option(
+        "--media",
+        "[NAME=]FILE",
+        "The transcript's recording, or one file per speaker. NAME=FILE@left is a part of the picture.",
+    ),
 ]
 Speakers = Annotated[int | None, _option("--speakers", "N", "How many speak in a recording.")]
 SpeechModel = Annotated[str | None, _option("--speech-model", "NAME", "A Whisper model.")]

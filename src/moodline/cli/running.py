@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def run(stage: Literal["read", "analyze", "summarize"], parameters: Mapping[str, Any]) -> None:
-    from moodline import api, render
+    from moodline import api
 
     files: list[str] = list(parameters["files"] or [])
     outputs = [Path(path) for path in parameters["output"] or []]
@@ -27,16 +27,22 @@ def run(stage: Literal["read", "analyze", "summarize"], parameters: Mapping[str,
         return run_batch(stage, files, outputs[0], parameters)
     if len(files) > 1 or parameters.get("scheduler") or any(Path(f).is_dir() for f in files):
         raise InputError("For many conversations, give analyze or summarize a folder: -o FOLDER.")
+    check_outputs(outputs, files)
+    with progress.shown():
+        result = getattr(api, stage)(files[0] if files else None, **options)
+    return deliver(result, stage == "read", outputs, parameters["json"])
+
+
+def check_outputs(outputs: Sequence[Path], files: Sequence[str]) -> None:
+    from moodline import render
+
     for output in outputs:
         render.check_destination(output)
         if output.exists() and any(Path(f).exists() and output.samefile(f) for f in files):
             raise InputError(f"{output} is the input. Write to another path.")
-    with progress.shown():
-        result = getattr(api, stage)(files[0] if files else None, **options)
-    return _deliver(result, stage == "read", outputs, parameters["json"])
 
 
-def _deliver(result: "Dialogue", bare: bool, outputs: Sequence[Path], json: bool) -> None:
+def deliver(result: "Dialogue", bare: bool, outputs: Sequence[Path], json: bool) -> None:
     from moodline import render
     from moodline.render.outline import as_report
 

@@ -15,6 +15,8 @@ from moodline.runtime import thread_limit
 _MARK = "@@message@@"
 # Holds the examples of one kind of prompt while another kind runs.
 _PREFIX_CACHE_MIB = 320
+# In logits: enough to settle a choice between synonyms, too little to break the grammar.
+_PREFERENCE = 4.0
 
 
 class EmbeddedEngine:
@@ -46,7 +48,7 @@ class EmbeddedEngine:
             "top_k": 1,
             "cache_prompt": True,
             "stop": ["\n"] if prompt.one_line else [],
-            "logit_bias": [[token, False] for token in self._single_tokens(prompt.avoid)],
+            "logit_bias": self._biases(prompt),
         }
         if prompt.schema is not None:
             # Left free, small models spend their tokens on line breaks and indentation.
@@ -92,9 +94,20 @@ class EmbeddedEngine:
         tokens: list[int] = self._post("/tokenize", request)["tokens"]
         return tokens
 
-    def _single_tokens(self, words: tuple[str, ...]) -> list[int]:
-        spellings = [self._tokenize(f" {word}") for word in words]
-        return [tokens[0] for tokens in spellings if len(tokens) == 1]
+    def _biases(self, prompt: Prompt) -> list[tuple[int, float | bool]]:
+        biases: dict[int, float | bool] = {}
+        if prompt.prefer:
+            # Punctuation and stopping are favoured too, or the reply would never end.
+            tokens = (
+                self._tokenize(f" {' '.join(prompt.prefer)}") + self._scaffold(("user",))[1][:1]
+            )
+            for piece in (*".,-\n", "'s", "'t"):
+                tokens += self._tokenize(piece)
+            biases = dict.fromkeys(tokens, _PREFERENCE)
+        for word in prompt.avoid:
+            if len(tokens := self._tokenize(f" {word}")) == 1:
+                biases[tokens[0]] = False
+        return list(biases.items())
 
     def _post(self, path: str, request: dict[str, Any]) -> Any:
         try:
@@ -120,6 +133,10 @@ class EmbeddedEngine:
         params.warmup = False
         params.n_ctx = self.context
         params.n_parallel = self.slots
+        # A restatement mostly copies its prompt, so the next tokens can be drafted from there.
+        drafts = params.speculative
+        drafts.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+        drafts.ngram_simple.size_n, drafts.ngram_simple.size_m = 2, 3
         params.cache_ram_mib = _PREFIX_CACHE_MIB
         # The weights are rearranged as they load, so mapping the file would hold them twice.
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE

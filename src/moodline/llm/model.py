@@ -43,7 +43,7 @@ class LanguageModel:
                     replies.append(reply)
                     advance(1)
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
         return replies
 
     def _answer(self, prompt: Prompt) -> str | None:

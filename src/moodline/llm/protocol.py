@@ -26,6 +26,8 @@ class Prompt:
     """Words to start the reply with. An engine that can't force them may ignore them."""
     avoid: tuple[str, ...] = ()
     """Words to keep out of the reply. An engine that can't ban them may ignore them."""
+    prefer: tuple[str, ...] = ()
+    """Words to build the reply from. An engine that can't favour them may ignore them."""
     one_line: bool = False
     """The reply ends at its first line break."""
     attachments: tuple[Attachment, ...] = ()

@@ -55,7 +55,7 @@ def add_emotions(report: Report, recognizer: EmotionRecognizer, settings: Settin
     report.notes += [note for note in getattr(recognizer, "notes", []) if note not in report.notes]
     if not any(estimates) and (language := foreign_language(report)):
         report.notes.append(
-            f"{_FOREIGN_NOTE}: it is in {language}, and the emotion model knows English only. "
+            f"{_FOREIGN_NOTE}: it is in {language}, which the emotion model does not know. "
             f"Use --emotion-model llm with a --model that knows {language}."
         )
 

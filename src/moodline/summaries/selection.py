@@ -1,0 +1,96 @@
+"""Which passages are worth telling, best first."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from moodline.dialogue import Dialogue
+from moodline.summaries import lexicon
+from moodline.summaries.passages import Passage
+
+_MEETING_WORDS = 4500
+_MEETING_SUMMARY = 250
+_GROWTH = 0.4
+_SHORTEST_SUMMARY = 30
+_LONGEST_SUMMARY = 400
+_WORDS_PER_TURNING_POINT = 12
+_MOST_OF_SPOKEN = 0.75
+
+_FULL_ROOTS = 5
+_CRISP_WORDS = 24
+_REPEATED_SHARE = 0.6
+# A sentence that trails off, or leans on an earlier one, misleads when it stands alone.
+_UNFINISHED = re.compile(r"[\w,…]$")
+_PADDING = re.compile(r"\b(?:you know|i mean|sort of|kind of|kinda|stuff|whatever|yeah)\b", re.I)
+_PLAIN_WORD = re.compile(r"(?<![\w'-])[a-z]+(?![\w'-])")
+# Saying what will be talked about says nothing of it.
+_PROCEDURE = re.compile(
+    r"\b(talk(ing)? (a little |a bit |a little bit )?about|presentations?|slides?|agenda"
+    r"|mov(e|ing) on|next item)\b",
+    re.I,
+)
+_DANGLING = re.compile(r"\b(that|this|it|them|one|those)[.?!,]?$|\bdo that\b", re.I)
+_LEANING = re.compile(r"(?:\w+,? )?(?:it|that|they|he|she|those|which)\b", re.I)
+
+
+def content_length(dialogue: Dialogue) -> int:
+    """The words that a dialogue's content deserves: 250 for half an hour's talk."""
+    words = round(_MEETING_SUMMARY * (_spoken(dialogue) / _MEETING_WORDS) ** _GROWTH)
+    return min(max(words, _SHORTEST_SUMMARY), _LONGEST_SUMMARY)
+
+
+def summary_length(dialogue: Dialogue, turning_points: int) -> int:
+    """A short exchange gets room for its turning points on top; a long one has room already."""
+    content = content_length(dialogue)
+    wanted = content + _WORDS_PER_TURNING_POINT * turning_points
+    return max(content, min(wanted, _MEETING_SUMMARY, round(_MOST_OF_SPOKEN * _spoken(dialogue))))
+
+
+def _spoken(dialogue: Dialogue) -> int:
+    return sum(len(lexicon.words(utterance.text)) for utterance in dialogue.utterances)
+
+
+def merit(passage: Passage) -> float:
+    """How much a passage matters, and how well it stands alone."""
+    score = (passage.importance + passage.decision) * (0.1 + passage.keyness)
+    score *= min(len(passage.roots) / _FULL_ROOTS, 1)
+    said = lexicon.words(passage.text)
+    score *= min(_CRISP_WORDS / max(len(said), 1), 1)
+    stumbles = [word for word in _PLAIN_WORD.findall(passage.text) if not lexicon.is_word(word)]
+    score *= 0.8 ** (len(stumbles) + len(_PADDING.findall(passage.text)))
+    if _PROCEDURE.search(passage.text):
+        score *= 0.5
+    if dangles(passage):
+        score *= 0.7
+    if _UNFINISHED.search(passage.text):
+        score *= 0.7
+    if _LEANING.match(passage.text):
+        score *= 0.75
+    if passage.text.endswith("?"):
+        score *= 0.5
+    return score
+
+
+def dangles(passage: Passage) -> bool:
+    """Whether it ends on a pronoun that only the talk before it explains."""
+    return bool(_DANGLING.search(passage.text))
+
+
+def best(passages: Iterable[Passage], count: int, told: Sequence[Passage] = ()) -> list[Passage]:
+    """The passages of most merit that repeat neither each other nor those told."""
+    return distinct(sorted(passages, key=merit, reverse=True), count, told)
+
+
+def distinct(ranked: Iterable[Passage], count: int, told: Sequence[Passage] = ()) -> list[Passage]:
+    chosen: list[Passage] = []
+    for passage in ranked:
+        if len(chosen) >= count:
+            break
+        if passage.roots and not any(repeats(passage, other) for other in [*told, *chosen]):
+            chosen.append(passage)
+    return chosen
+
+
+def repeats(passage: Passage, other: Passage) -> bool:
+    answered = other.question_line in passage.lines or passage.question_line in other.lines
+    shared = len(passage.roots & other.roots)
+    return answered or shared >= _REPEATED_SHARE * len(passage.roots)

@@ -1,0 +1,175 @@
+"""Claims in the order they were made, with each person's arc woven in.
+
+Every word about a feeling is written here, from the arcs. The LLM never supplies one.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from moodline.dialogue import Emotion, Sentence
+from moodline.report import Participant, Report, Stretch
+from moodline.summaries import lexicon
+from moodline.summaries.moods import Mood
+from moodline.summaries.passages import Passage
+from moodline.summaries.restating import Claim
+
+UNKNOWN_SPEAKER = "Someone"
+
+_ADJECTIVES: dict[Emotion, str] = {
+    "neutral": "calm",
+    "happiness": "happy",
+    "sadness": "sad",
+    "surprise": "surprised",
+    "excited": "excited",
+    "frustration": "frustrated",
+    "anger": "angry",
+}
+# More changes than this, with nothing said about them, would be a recital.
+_MOST_UNTOLD = 3
+_MOST_NAMES = 6
+_MOST_RECITALS = 4
+_LONGEST_JOINED = 38
+
+
+@dataclass(frozen=True)
+class Storyteller:
+    report: Report
+    claims: Mapping[Passage, Claim]
+    moods: Mapping[Passage, Mood]
+
+    def tell(
+        self,
+        passages: Sequence[Passage],
+        changes: bool = False,
+        closing: Sequence[Participant] = (),
+    ) -> list[Sentence]:
+        """With `changes`, say where each feeling came from; `closing` arcs are told to the end."""
+        sentences: list[Sentence] = []
+        told: dict[str | None, int] = {}
+        open_subject = None
+        for number, passage in enumerate(sorted(passages, key=lambda each: each.place)):
+            name, claim = passage.speaker or UNKNOWN_SPEAKER, self.claims[passage].text
+            feeling, earlier = self._mood_at(passage, told, changes and bool(passage.speaker))
+            evidence = passage.evidence + _cited([*earlier, *([feeling] if feeling else [])])
+            clause = f"{self._felt(feeling)} and {claim}" if feeling else claim
+            if (
+                passage.speaker
+                and passage.speaker == open_subject
+                and not earlier
+                and lexicon.length(f"{sentences[-1].text} {clause}") < _LONGEST_JOINED
+            ):
+                before = sentences.pop()
+                link = "then" if feeling else "and"
+                if not feeling and clause.startswith("said that"):
+                    clause = clause.replace("said", "added", 1)
+                text = f"{before.text.removesuffix('.')}, {link} {clause}"
+                evidence, open_subject = before.evidence + evidence, None
+            else:
+                open_subject = passage.speaker
+                if earlier:
+                    text = f"{name}, {self._lead_up(earlier, passage)}, {clause}"
+                elif feeling and feeling.emotion == "neutral":
+                    text = f"Calm again, {name} {claim}"
+                elif feeling and (number % 2 or self._is_given([feeling])):
+                    text = f"{name}, {self._aside(feeling)}, {claim}"
+                else:
+                    text = f"{name} {clause}"
+            sentences.append(_sentence(text, evidence))
+        return sentences + self._closing([person for person in closing if person.name], told)
+
+    def plainly(self, passage: Passage) -> Sentence:
+        """A claim with no word on mood."""
+        name = passage.speaker or UNKNOWN_SPEAKER
+        return _sentence(f"{name} {self.claims[passage].text}", passage.evidence)
+
+    def _mood_at(
+        self, passage: Passage, told: dict[str | None, int], changes: bool
+    ) -> tuple[Stretch | None, list[Stretch]]:
+        """The mood to tell with a passage, and the untold ones since its speaker's last."""
+        mood = self.moods.get(passage)
+        last = told.get(passage.speaker, -1)
+        if mood is None or mood.position <= last:
+            return None, []
+        untold = mood.person.arc[last + 1 : mood.position]
+        if mood.stretch.emotion == "neutral" and (not changes or last < 0 or untold):
+            return None, []
+        told[passage.speaker] = mood.position
+        here = [line for line in passage.lines if line in mood.stretch.indices]
+        feeling = mood.stretch.model_copy(update={"evidence": here})
+        return feeling, untold if changes and len(untold) <= _MOST_UNTOLD else []
+
+    def _lead_up(self, earlier: list[Stretch], passage: Passage) -> str:
+        if [stretch.emotion for stretch in earlier] != ["neutral"]:
+            return f"who had {'been' if self._is_given(earlier) else 'sounded'} {_course(earlier)}"
+        first = self.moods[passage].position == 1
+        return "calm at first" if first else "calm in between"
+
+    def _felt(self, stretch: Stretch) -> str:
+        if stretch.emotion == "neutral":
+            return "was calm again"
+        verb = "was" if stretch.emotion == "surprise" else "became"
+        return f"{verb if self._is_given([stretch]) else 'sounded'} {_ADJECTIVES[stretch.emotion]}"
+
+    def _aside(self, stretch: Stretch) -> str:
+        adjective = _ADJECTIVES[stretch.emotion]
+        return adjective if self._is_given([stretch]) else f"sounding {adjective}"
+
+    def _is_given(self, stretches: Sequence[Stretch]) -> bool:
+        """A person's label is stated as a fact, and a model's as how the speaker sounded."""
+        lines = self.report.utterances
+        return all(lines[index].origin != "inferred" for index in _cited(stretches))
+
+    def _closing(self, people: list[Participant], told: dict[str | None, int]) -> list[Sentence]:
+        recitals, settled, even = [], [], []
+        for person in people:
+            rest = person.arc[told.get(person.name, -1) + 1 :]
+            if [stretch.emotion for stretch in rest] == ["neutral"]:
+                (settled if person.name in told else even).append(person)
+            elif 0 < len(rest) <= _MOST_UNTOLD:
+                verb = "was" if self._is_given(rest) else "sounded"
+                when = "Later, " if person.name in told else "Along the way, "
+                text = f"{when}{person.name} {verb} {_course(rest)}"
+                recitals.append(_sentence(text, _cited(rest)))
+        sentences = recitals[:_MOST_RECITALS]
+        if 0 < len(settled) <= _MOST_NAMES:
+            verb = "was" if len(settled) == 1 else "were"
+            sentences.append(_about(settled, _names(settled), f"{verb} calm again afterwards"))
+        everyone = len(even) == len(self.report.participants) > 2
+        if everyone or 0 < len(even) <= _MOST_NAMES:
+            subject = "Everyone" if everyone else _names(even)
+            sentences.append(_about(even, subject, self._even_tone(even)))
+        return sentences
+
+    def _even_tone(self, people: list[Participant]) -> str:
+        names = {person.name for person in people}
+        labels = {line.emotion for line in self.report.utterances if line.speaker in names}
+        return f"kept a {'' if labels == {'neutral'} else 'mostly '}neutral tone"
+
+
+def listed(items: Sequence[str]) -> str:
+    *others, last = items
+    if others and any("," in item or " and " in item for item in items):
+        return f"{'; '.join(others)}; and {last}"
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _names(people: Sequence[Participant]) -> str:
+    return listed([str(person.name) for person in people])
+
+
+def _about(people: Sequence[Participant], subject: str, predicate: str) -> Sentence:
+    return _sentence(f"{subject} {predicate}", _cited([person.arc[-1] for person in people]))
+
+
+def _course(stretches: Sequence[Stretch]) -> str:
+    *before, last = (_ADJECTIVES[stretch.emotion] for stretch in stretches)
+    return f"{', then '.join(before)} and then {last}" if before else last
+
+
+def _cited(stretches: Sequence[Stretch]) -> list[int]:
+    return [(stretch.evidence or [stretch.first])[0] for stretch in stretches]
+
+
+def _sentence(text: str, evidence: list[int]) -> Sentence:
+    stop = "" if text.endswith(("?”", "!”", "…”")) else "."
+    return Sentence(text=text + stop, evidence=sorted(set(evidence)))
