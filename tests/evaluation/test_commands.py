@@ -122,8 +122,9 @@ def test_reproduce_shares_calls_resumes_and_writes_everything(meld, tmp_path, mo
     cache = ReplyCache()
     monkeypatch.setattr("moodline.methods.open_model", lambda _: LanguageModel(engine, cache))
     command = "reproduce", "meld", meld, "-o", folder, "--method", "paper", "--no-blanc"
-    run(*command, "--limit", 1, "--grid-limit", 0)
+    run(*command, "--limit", 1, "--grid-limit", 0, "--full-limit", 0)
     assert not (folder / "grid.csv").exists()
+    assert {row["setting"] for row in table(folder / "summaries.csv")} == {"assisted"}
     page = run(*command)
     assert len(engine.asked) == len(set(engine.asked))
     assert len({(row["switches"], row["views"]) for row in table(folder / "grid.csv")}) == 12

@@ -26,6 +26,9 @@ def reproduce(
     limit: Annotated[
         int | None, Option(metavar="N", min=1, help="Use the first N conversations.")
     ] = None,
+    full_limit: Annotated[
+        int | None, Option(metavar="N", min=0, help="Run the full pipeline on the first N only.")
+    ] = None,
     grid_limit: Annotated[
         int | None,
         Option(metavar="N", min=0, help="Run the grid of views and E/T on the first N only."),
@@ -79,6 +82,7 @@ def reproduce(
                 blanc_folder=folder / "blanc",
             ),
             methods=("moodline", "paper") if methods == "both" else (methods,),
+            full_limit=full_limit,
             grid_limit=grid_limit,
         )
     sys.stdout.buffer.write(page.encode())

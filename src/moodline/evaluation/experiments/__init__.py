@@ -48,16 +48,18 @@ def reproduce(
     settings: Settings,
     scorer: Scorer,
     methods: Sequence[Method],
+    full_limit: int | None = None,
     grid_limit: int | None = None,
 ) -> str:
     """Run what the folder lacks, write its tables and figures, and return them as Markdown.
 
-    `source` names the corpus and split. The grid runs on the first `grid_limit` conversations.
+    `source` names the corpus and split. The full pipeline runs on the first `full_limit`
+    conversations, and the grid on the first `grid_limit`.
     """
     require_extra("Reproducing the paper", "sklearn", "rouge_score", *["torch"] * scorer.blanc)
     setup: dict[str, object] = {"source": source, "model": llm.engine.name}
     claim(folder, setup | {name: getattr(settings, name) for name in _RECORDED})
-    plan = dict.fromkeys((ASSISTED, FULL), conversations)
+    plan = {ASSISTED: conversations, FULL: conversations[:full_limit]}
     plan |= {one: conversations[:grid_limit] for one in GRID if one not in plan}
     reports: dict[str, dict[Condition, list[Report]]] = {}
     for method in dict.fromkeys(methods):

@@ -25,7 +25,7 @@ _CHANGEABLE = range(7, 10)
 class Findings:
     conversations: Sequence[Conversation]
     reports: Mapping[str, Mapping[Condition, Sequence[Report]]]
-    """By method and condition, in the order of the conversations. The grid's may be fewer."""
+    """By method and condition, in the order of the conversations. Only assisted has all."""
     scorer: Scorer
     count_tokens: Callable[[str], int]
 
@@ -94,7 +94,8 @@ class Findings:
         for method in self.reports:
             for condition in (ASSISTED, FULL):
                 pairs = [p for c in self._cases(method, condition) for p in self.scorer.pairs(c)]
-                found["reference" if shared else f"{method}, labels"] = [one for one, _ in pairs]
+                labels = "reference" if shared else f"{method}, labels"
+                found.setdefault(labels, [one for one, _ in pairs])
                 found[f"{method}, {condition.setting}"] = [one for _, one in pairs]
         return {source: lists for source, lists in found.items() if lists}
 
@@ -123,7 +124,7 @@ class Findings:
         return ScoreTable(("method", "setting"), scores)
 
     def _analyses(self, method: str) -> list[Case]:
-        pairs = zip(self.conversations, self.reports[method][FULL], strict=True)
+        pairs = zip(self.conversations, self.reports[method][FULL], strict=False)
         return [Case(name=one.id, reference=one.dialogue, analysis=report) for one, report in pairs]
 
     def _understanding(self) -> ScoreTable:
