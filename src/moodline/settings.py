@@ -55,7 +55,9 @@ class Settings:
         _check_choice("method", self.method, Method)
         _check_choice("views", self.views, Views)
         _check_choice("topics", self.topics, Granularity)
-        for signal in self.signals or [""]:
+        if not self.signals:
+            raise InputError("signals must name at least one of text, voice, face.")
+        for signal in self.signals:
             _check_choice("signals", signal, Signal)
         for name, least in _LEAST.items():
             if (value := getattr(self, name)) is not None and value < least:

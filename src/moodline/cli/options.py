@@ -41,7 +41,8 @@ Media = Annotated[
     _option(
         "--media",
         "[NAME=]FILE",
-        "The transcript's recording, or one file per speaker. NAME=FILE@left is a part of the picture.",
+        "The transcript's recording, or one file per speaker. "
+        "NAME=FILE@left is a part of the picture.",
     ),
 ]
 Speakers = Annotated[int | None, _option("--speakers", "N", "How many speak in a recording.")]

@@ -18,6 +18,7 @@ from moodline.summaries.lexicon import (
     FUNCTION_WORDS,
     GENDERED,
     NEGATIONS,
+    OPEN_QUESTION,
     content,
     root,
     words,
@@ -67,6 +68,7 @@ _FILLER = re.compile(r"\b(you know|thank you|i think|i mean|i guess)\b", re.I)
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)*|[$€£%]")
 # Words that reported speech adds without adding a fact.
 _HARMLESS = content("ask tell believe own person able use make point")
+_LIGHT = {*_HARMLESS, *content("sure need want try")}
 _LEAST_IN_ORDER = 0.75
 
 
@@ -85,7 +87,7 @@ def fault(claim: str, said: str, question: str = "") -> str | None:
         return f"words that the evidence lacks: {', '.join(novel)}"
     drawn = [each for each in speech.sentences(said) if _draws_on(rest, each)]
     faults = chain(
-        _wrong_people(claim, rest, said, drawn),
+        _wrong_people(claim, rest, said, question, drawn),
         _wrong_polarity(rest, said, question),
         _wrong_force(claim, evidence, drawn),
         _wrong_order(rest, evidence, bool(question)),
@@ -120,14 +122,15 @@ def _draws_on(claim: str, sentence: str) -> bool:
     return len(roots & set(content(claim))) >= min(2, max(len(roots), 1))
 
 
-def _wrong_people(claim: str, rest: str, said: str, drawn: list[str]) -> Iterator[str]:
+def _wrong_people(
+    claim: str, rest: str, said: str, question: str, drawn: list[str]
+) -> Iterator[str]:
     claimed, spoken = set(words(claim)), set(words(said))
     for gender in ({"he", "him", "his", "himself"}, {"she", "her", "hers", "herself"}):
         if claimed & gender and not spoken & gender:
             yield "a gender that the evidence lacks"
-    # Right after the verb, a pronoun is read as the speaker.
-    subject = re.match(r"(?:that |if |whether )?(he|she|they|his|her|their)\b", rest)
-    if subject and (subject[1] in GENDERED or _opens_with_others(drawn)):
+    subject = re.match(r"(?:that |if |whether )?(he|she|they|his|her|their)\b(.*)", rest)
+    if subject and not _is_the_speaker(subject[1], subject[2], said, question):
         yield "a pronoun that would be read as the speaker"
     if claimed & FIRST_PERSON or "speaker" in claimed - spoken:
         yield "the first person"
@@ -138,18 +141,24 @@ def _wrong_people(claim: str, rest: str, said: str, drawn: list[str]) -> Iterato
         yield "the speaker and the listener run together"
     if LISTENER in claim and not addressed & {"you", "your", "please"}:
         yield "a listener that the evidence lacks"
-    stand_ins = claimed & {"they", "them", "their", "listener"}
-    if addressed & GENDERED and stand_ins and not claimed & GENDERED:
+    stand_ins = sum(word in {"they", "them", "their"} for word in words(claim))
+    unexplained = LISTENER in claim or stand_ins > sum(w in FIRST_PERSON for w in words(said))
+    if addressed & GENDERED and unexplained and not claimed & GENDERED:
         yield "someone else turned into the speaker or the listener"
 
 
-def _opens_with_others(drawn: list[str]) -> bool:
-    people = [
-        word
-        for word in words(_FILLER.sub("", " ".join(drawn)))
-        if word in FIRST_PERSON | GENDERED | {"they", "their", "you", "your"}
-    ]
-    return bool(people) and people[0] not in FIRST_PERSON
+def _is_the_speaker(pronoun: str, predicate: str, said: str, question: str) -> bool:
+    """Whether the speaker said this of themselves: what follows "they" followed "I" or "we"."""
+    if pronoun in GENDERED:
+        return False
+    if question and not set(words(question)) & {"i", "my", "they", "their", *GENDERED}:
+        return True
+    own = re.finditer(r"\b(i|we)\b" if pronoun == "they" else r"\b(my|our)\b", said, re.I)
+    return any(_head(predicate) == _head(said[match.start() :]) for match in own)
+
+
+def _head(text: str) -> str | None:
+    return next((word for word in content(text) if word not in _LIGHT), None)
 
 
 def _wrong_polarity(claim: str, said: str, question: str) -> Iterator[str]:
@@ -160,6 +169,8 @@ def _wrong_polarity(claim: str, said: str, question: str) -> Iterator[str]:
         allowed |= {(word, False) for word in content(question)}
         if not NEGATIONS & set(words(claim)) and set(content(claim)) - set(content(said)):
             yield "a denial turned into a yes"
+    if OPEN_QUESTION.search(question) and not set(content(said)) & set(content(claim)):
+        yield "the question taken for its answer"
     known = {word for word, _ in allowed}
     if any(word in known and (word, denied) not in allowed for word, denied in _polarities(claim)):
         yield "a negation added or dropped"

@@ -5,19 +5,17 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from moodline.agents import Account
-from moodline.dialogue import Sentence, Span
-from moodline.report import Report
+from moodline.dialogue import Sentence, Span, Topic
+from moodline.report import Participant, Report
 from moodline.settings import Settings
 from moodline.summaries import lexicon, selection
-from moodline.summaries.narrator import Narrator, Narrators
-from moodline.summaries.passages import Passage
+from moodline.summaries.narrator import WORDS_PER_PASSAGE, Narrator, Narrators
+from moodline.summaries.passages import Passage, by_span, size
 from moodline.summaries.story import listed
-from moodline.summaries.topic import by_span, size
 from moodline.understanding import salience
 
 _WORDS_PER_PART = 45
 _FEWEST_PARTS = 3
-_WORDS_PER_PASSAGE = 14
 _WORDS_PER_DECISION = 80
 _LEAST_MERIT = 0.12
 _CONTENT_SHARE = 0.6
@@ -68,9 +66,11 @@ def _summary(
     # Spare room is better left empty than filled with pleasantries.
     floor = _LEAST_MERIT * max(map(selection.merit, cited), default=0)
     pool = [passage for passage in cited if selection.merit(passage) >= floor]
-    felt = narrator.turning_points[: room // (_WORDS_PER_PASSAGE // 2)]
+    felt = narrator.turning_points[: room // (WORDS_PER_PASSAGE // 2)]
     parts = by_span(pool, _parts(narrator, report, max(_FEWEST_PARTS, content // _WORDS_PER_PART)))
-    leading = [passage for part in parts for passage in selection.best(part, 1)]
+    leading = [
+        passage for part in parts for passage in selection.best(part, 1, worth=narrator.worth)
+    ]
 
     overview = _overview(narrator, report) if content >= _OVERVIEW_FROM_WORDS else []
     closing = report.participants if settings.trajectory else []
@@ -81,12 +81,12 @@ def _summary(
     )
 
     main = selection.best(decided, content // _WORDS_PER_DECISION)
-    for passage in main + selection.best(leading, len(leading), main):
-        draft.offer(passage, max(content * _CONTENT_SHARE, room - _WORDS_PER_PASSAGE * len(felt)))
+    for passage in main + selection.best(leading, len(leading), main, narrator.worth):
+        draft.offer(passage, max(content * _CONTENT_SHARE, room - WORDS_PER_PASSAGE * len(felt)))
     # Feelings may take what the content doesn't need, and never crowd it out.
     feelings_room = min(room, draft.length + room - content * _CONTENT_SHARE)
     for passage in felt:
-        if draft.length + _WORDS_PER_PASSAGE // 3 <= feelings_room:
+        if draft.length + WORDS_PER_PASSAGE // 3 <= feelings_room:
             narrator.restate([passage])
             draft.offer(passage, feelings_room)
     causes = narrator.with_causes(passage for passage in felt if passage in draft.passages)
@@ -95,9 +95,9 @@ def _summary(
         draft.offer(passage, room)
     # Each further sentence on one part is worth less, which spreads them over the conversation.
     worth = {
-        passage: selection.merit(passage) * _NEXT_SENTENCE_WORTH**rank
+        passage: narrator.worth(passage) * _NEXT_SENTENCE_WORTH**rank
         for part in parts
-        for rank, passage in enumerate(selection.best(part, len(part)))
+        for rank, passage in enumerate(selection.best(part, len(part), worth=narrator.worth))
     }
     ranked = sorted(worth, key=worth.__getitem__, reverse=True)
     for passage in selection.distinct(ranked, len(ranked), draft.passages):
@@ -108,7 +108,7 @@ def _summary(
 
 
 def _cited_passages(narrator: Narrator, report: Report, settings: Settings) -> list[Passage]:
-    views = [
+    views: list[Topic | Participant] = [
         *(report.topics if settings.views != "participants" else []),
         *(report.participants if settings.views != "topics" else []),
     ]
@@ -117,7 +117,7 @@ def _cited_passages(narrator: Narrator, report: Report, settings: Settings) -> l
     pool = [passage for passage in cited if passage in narrator.claims]
     if not pool:
         # Another agent wrote the views, or none did.
-        count = narrator.content_words // _WORDS_PER_PASSAGE + 1
+        count = narrator.content_words // WORDS_PER_PASSAGE + 1
         pool = selection.best(cited or narrator.passages, count)
         narrator.restate(pool)
     return pool
@@ -142,7 +142,8 @@ def _overview(narrator: Narrator, report: Report) -> list[Sentence]:
     least = _LEAST_TOPIC_SHARE * size(narrator.passages)
     largest = [pair for pair in named if size(pair[1]) >= least] or named
     largest = largest[: narrator.content_words // _WORDS_PER_TITLE + 1]
-    names, evidence = {}, set()
+    names = {}
+    evidence: set[int] = set()
     for topic, passages in sorted(largest, key=lambda pair: pair[0].first):
         # A title that is a list of key phrases is named by its first.
         title = topic.title.partition(", ")[0]

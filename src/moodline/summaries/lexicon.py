@@ -39,6 +39,13 @@ FEELINGS = _set("""
     worried anxious afraid scared nervous embarrassed ashamed calm
     """)
 
+REPORTING_WORDS = _set("""
+    that whether they their them it the a an is are was were be has have had do does did not
+    will would to of for in on with about and listener
+    """)
+"""What reported speech needs beside the speaker's own words."""
+OPEN_QUESTION = re.compile(r"\b(what|how|why|where|who|when|which)\b", re.I)
+
 _IRREGULAR = {"felt": "feel", "left": "leave", "meant": "mean", "spent": "spend"}
 _CONTRACTIONS = [
     (re.compile(pattern), spelled)

@@ -9,11 +9,14 @@ from moodline.report import Checks, Report
 from moodline.settings import Settings
 from moodline.summaries import lexicon, selection
 from moodline.summaries.moods import Moods
-from moodline.summaries.passages import Passage, find_passages
+from moodline.summaries.passages import Passage, find_passages, size
 from moodline.summaries.restating import Claim, Restater
 from moodline.summaries.story import Storyteller
 from moodline.summaries.translation import Translator, is_compact
 
+WORDS_PER_PASSAGE = 14
+
+_QUOTATION_WORTH = 0.55
 _COMPACT_PASSAGE_WORDS = 40
 _PASSAGE_WORDS = 80
 _UNTRANSLATED = "Some sentences are in English, because their translation failed its checks."
@@ -38,6 +41,27 @@ class Narrator:
 
     def restate(self, passages: Iterable[Passage]) -> None:
         self.claims |= self._restater.restate(p for p in passages if p not in self.claims)
+
+    def choose(self, groups: Sequence[list[Passage]], share: float) -> list[list[Passage]]:
+        """The best passages of each group, restated: `share` of what the summary would hold."""
+        per_word = share * self.content_words / WORDS_PER_PASSAGE / (size(self.passages) or 1)
+        counts = [max(1, round(per_word * size(group))) for group in groups]
+        # Speech that can't be restated is often garbled, so a second round tries the runners-up.
+        for _ in range(2):
+            chosen = [
+                selection.best(group, count, worth=self.worth)
+                for group, count in zip(groups, counts, strict=True)
+            ]
+            self.restate(passage for passages in chosen for passage in passages)
+        return [
+            selection.best((p for p in group if p in self.claims), count, worth=self.worth)
+            for group, count in zip(groups, counts, strict=True)
+        ]
+
+    def worth(self, passage: Passage) -> float:
+        claim = self.claims.get(passage)
+        quoted = claim is not None and claim.outcome == "quoted"
+        return selection.merit(passage) * (_QUOTATION_WORTH if quoted else 1)
 
     def with_causes(self, turning_points: Iterable[Passage]) -> list[Passage]:
         pairs = ((self.moods.cause(passage), passage) for passage in turning_points)

@@ -2,12 +2,10 @@
 
 from moodline.report import Participant, Report
 from moodline.settings import Settings
-from moodline.summaries import selection
 from moodline.summaries.narrator import Narrator, Narrators
 from moodline.summaries.passages import Passage
-from moodline.summaries.topic import size
 
-_SUMMARY_WORDS_PER_PASSAGE = 22
+_SHARE = 0.6
 _MOST_TURNING_POINTS = 8
 
 
@@ -17,10 +15,16 @@ class ParticipantWriter:
 
     def summarize_participants(self, report: Report, settings: Settings) -> list[Participant]:
         narrator = self._narrators.of(report, settings)
-        per_word = (
-            narrator.content_words / _SUMMARY_WORDS_PER_PASSAGE / (size(narrator.passages) or 1)
-        )
-        chosen = [_choose(narrator, person, per_word) for person in report.participants]
+        spoken: dict[str | None, list[Passage]] = {}
+        for passage in narrator.passages:
+            spoken.setdefault(passage.speaker, []).append(passage)
+        groups = [spoken.get(person.name, []) for person in report.participants]
+        chosen = [
+            list(dict.fromkeys(said + _felt(narrator, person))) or own[:1]
+            for person, own, said in zip(
+                report.participants, groups, narrator.choose(groups, _SHARE), strict=True
+            )
+        ]
         narrator.restate(passage for passages in chosen for passage in passages)
         stories = [
             narrator.story.tell(passages, settings.trajectory, [person] * settings.trajectory)
@@ -33,8 +37,6 @@ class ParticipantWriter:
         ]
 
 
-def _choose(narrator: Narrator, person: Participant, per_word: float) -> list[Passage]:
-    own = [passage for passage in narrator.passages if passage.speaker == person.name]
-    felt = [passage for passage in narrator.turning_points if passage.speaker == person.name]
-    said = selection.best(own, max(1, round(per_word * size(own))))
-    return list(dict.fromkeys(said + felt[:_MOST_TURNING_POINTS])) or own[:1]
+def _felt(narrator: Narrator, person: Participant) -> list[Passage]:
+    own = [passage for passage in narrator.turning_points if passage.speaker == person.name]
+    return own[:_MOST_TURNING_POINTS]

@@ -1,12 +1,14 @@
 """The evidence: short stretches of one person's speech, each scored for how much it matters."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
 
-from moodline.dialogue import Dialogue, Utterance
+from moodline.dialogue import Dialogue, Span, Utterance
 from moodline.report import Report
 from moodline.summaries import lexicon, speech
 from moodline.understanding import salience
@@ -71,6 +73,18 @@ def find_passages(report: Report, most_words: int) -> list[Passage]:
     ]
 
 
+def by_span(passages: Sequence[Passage], spans: Sequence[Span]) -> list[list[Passage]]:
+    groups: list[list[Passage]] = [[] for _ in spans]
+    starts = [span.first for span in spans]
+    for passage in passages if spans else ():
+        groups[bisect_right(starts, passage.lines[0]) - 1].append(passage)
+    return groups
+
+
+def size(passages: Sequence[Passage]) -> int:
+    return sum(lexicon.length(passage.text) for passage in passages)
+
+
 def _keyness(texts: list[str]) -> list[float]:
     said = [sorted({w for w in lexicon.words(text) if not is_grammar(w)}) for text in texts]
     counts = Counter(word for words in said for word in words)
@@ -100,7 +114,7 @@ def _remarks(report: Report, most_words: int) -> list[tuple[str | None, str, tup
         if speaker in latest and index not in breaks:
             _, before, lines = remarks[latest[speaker]]
             reach = _FARTHEST_CONTINUATION if speaker and before[0].isupper() else 1
-            joined = f"{before} {text}"
+            joined = speech.tidy(f"{before} {text}")
             if (
                 index - lines[-1] <= reach
                 and before[-1] not in ".?!…"
@@ -123,7 +137,12 @@ def _with_question(passage: Passage, previous: Passage) -> Passage:
         and lexicon.content(question)
         and lexicon.length(question) <= _LONGEST_QUESTION
         and not _MAYBE_IRONIC.search(passage.text)
-        and (_ANSWER.match(passage.text) or 0 < len(passage.roots) <= _BARE_ANSWER_WORDS)
+        and lexicon.NEGATIONS.isdisjoint(lexicon.words(question))
+        and (
+            0 < len(passage.roots) <= _BARE_ANSWER_WORDS
+            if lexicon.OPEN_QUESTION.search(question)
+            else _ANSWER.match(passage.text)
+        )
     ):
         return replace(passage, question=question, question_line=previous.lines[-1])
     return passage

@@ -14,7 +14,6 @@ from moodline.summaries.translation import Translator
 _FEWEST_ROOTS = 3
 _QUOTED_WORDS = 18
 _STATEMENT = re.compile(r"(i|we|my|our|the|a|an|it|that|this|there|people|most|some)\b", re.I)
-_GLUE = ["that", "whether", "they", "their", "them", "it", "the", "a", "an", "is", "are", "was", "were", "be", "has", "have", "had", "do", "does", "did", "not", "will", "would", "to", "of", "for", "in", "on", "with", "about", "and", "listener"]
 _THIRD_PERSON = {
     "i am": "they are",
     "i was": "they were",
@@ -96,7 +95,8 @@ def _prompt(passage: Passage, retry: bool = False) -> Prompt:
         opening = "asked"
     elif retry:
         opening = f"said that {_first_word(said)}"
-    prefer = [*lexicon.inflections(f"{said} {passage.question}"), *checks.speech_acts(said), *_GLUE]
+    prefer = lexicon.inflections(f"{said} {passage.question}") + checks.speech_acts(said)
+    prefer += sorted(lexicon.REPORTING_WORDS)
     avoid = sorted(lexicon.GENDERED - set(lexicon.words(said)))
     return prompts.restate(said, passage.question, opening, prefer, avoid)
 

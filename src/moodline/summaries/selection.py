@@ -1,7 +1,7 @@
 """Which passages are worth telling, best first."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from moodline.dialogue import Dialogue
 from moodline.summaries import lexicon
@@ -75,9 +75,14 @@ def dangles(passage: Passage) -> bool:
     return bool(_DANGLING.search(passage.text))
 
 
-def best(passages: Iterable[Passage], count: int, told: Sequence[Passage] = ()) -> list[Passage]:
-    """The passages of most merit that repeat neither each other nor those told."""
-    return distinct(sorted(passages, key=merit, reverse=True), count, told)
+def best(
+    passages: Iterable[Passage],
+    count: int,
+    told: Sequence[Passage] = (),
+    worth: Callable[[Passage], float] = merit,
+) -> list[Passage]:
+    """The passages of most worth that repeat neither each other nor those told."""
+    return distinct(sorted(passages, key=worth, reverse=True), count, told)
 
 
 def distinct(ranked: Iterable[Passage], count: int, told: Sequence[Passage] = ()) -> list[Passage]:

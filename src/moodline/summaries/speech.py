@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from math import ceil
 
-from moodline.summaries.lexicon import is_word
+from moodline.summaries.lexicon import FUNCTION_WORDS, is_word
 from moodline.understanding.sentences import HESITATION, speech
 
 _HESITATION = re.compile(rf"(?<![\w'-])(?!ER\b)(?i:{HESITATION.pattern})(?![\w'-])[,.]?")
@@ -19,7 +19,9 @@ _REPEAT = re.compile(
 _COUNTED = re.compile(
     r"\b(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w{3,5}ty)\b", re.I
 )
-_FALSE_START = re.compile(r"(?<![\w'-])(?![aAI] )([a-z]+) (?=\1[a-z])")
+_FALSE_START = re.compile(
+    r"(?<![\w'-])(?![aAI] )([a-z]+) (?=\1[a-z])|(?<![\w'.-])(?<!\d )[b-hj-wz] (?=[a-z])"
+)
 _WARM_UP = re.compile(
     r"^(?:(?:so|and|but|also|okay|well|alright|anyway|you know|i mean)\b[,.]? +)+", re.I
 )
@@ -90,7 +92,8 @@ def _unless_a_unit(match: re.Match[str]) -> str:
 
 
 def _unless_a_word(match: re.Match[str]) -> str:
-    return match[0] if len(match[1]) > 1 and is_word(match[1]) else ""
+    start = match[1] or ""
+    return match[0] if start in FUNCTION_WORDS or (len(start) > 2 and is_word(start)) else ""
 
 
 def _said_once(match: re.Match[str]) -> str:

@@ -120,7 +120,9 @@ class Storyteller:
         return all(lines[index].origin != "inferred" for index in _cited(stretches))
 
     def _closing(self, people: list[Participant], told: dict[str | None, int]) -> list[Sentence]:
-        recitals, settled, even = [], [], []
+        recitals = []
+        settled: list[Participant] = []
+        even: list[Participant] = []
         for person in people:
             rest = person.arc[told.get(person.name, -1) + 1 :]
             if [stretch.emotion for stretch in rest] == ["neutral"]:

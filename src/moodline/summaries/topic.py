@@ -1,19 +1,14 @@
 """The topic agent: what was said in each topic, and what was felt there."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from math import ceil
-
-from moodline.dialogue import Span, Topic
+from moodline.dialogue import Topic
 from moodline.report import Report
 from moodline.settings import Settings
-from moodline.summaries import checks, lexicon, prompts, selection
+from moodline.summaries import checks, lexicon, prompts
 from moodline.summaries.narrator import Narrator, Narrators
-from moodline.summaries.passages import Passage
+from moodline.summaries.passages import Passage, by_span
 from moodline.understanding.topics.titles import keyword_titles
 
-# Together the topics hold somewhat more than the final summary has room for.
-_SUMMARY_WORDS_PER_PASSAGE = 15
+_SHARE = 1.0
 _MOST_TURNING_POINTS = 3
 _TITLE_PASSAGES = 3
 _TITLE_WORDS = 6
@@ -27,14 +22,11 @@ class TopicWriter:
         narrator = self._narrators.of(report, settings)
         groups = by_span(narrator.passages, report.topics)
         feelings = by_span(narrator.turning_points, report.topics)
-        per_word = (
-            narrator.content_words / _SUMMARY_WORDS_PER_PASSAGE / (size(narrator.passages) or 1)
-        )
+        main = narrator.choose(groups, _SHARE)
         chosen = []
-        for topic, passages, felt in zip(report.topics, groups, feelings, strict=True):
+        for topic, passages, said, felt in zip(report.topics, groups, main, feelings, strict=True):
             shown = narrator.with_causes(felt[:_MOST_TURNING_POINTS])
             shown = [passage for passage in shown if passage.lines[0] in topic.indices]
-            said = selection.best(passages, ceil(per_word * size(passages)))
             chosen.append(list(dict.fromkeys(said + shown)) or passages[:1])
         narrator.restate(passage for passages in chosen for passage in passages)
         summaries = narrator.finished(report, [narrator.story.tell(each) for each in chosen])
@@ -43,18 +35,6 @@ class TopicWriter:
             topic.model_copy(update={"title": title, "summary": summary})
             for topic, title, summary in zip(report.topics, titles, summaries, strict=True)
         ]
-
-
-def by_span(passages: Sequence[Passage], spans: Sequence[Span]) -> list[list[Passage]]:
-    groups: list[list[Passage]] = [[] for _ in spans]
-    starts = [span.first for span in spans]
-    for passage in passages if spans else ():
-        groups[bisect_right(starts, passage.lines[0]) - 1].append(passage)
-    return groups
-
-
-def size(passages: Sequence[Passage]) -> int:
-    return sum(lexicon.length(passage.text) for passage in passages)
 
 
 def _titles(

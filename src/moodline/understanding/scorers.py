@@ -53,7 +53,7 @@ def phrases(sentence: Spoken, common: Container[str]) -> set[str]:
     """Runs of one to three words, as said and by class. "_" hides the words of the subject."""
     words = [word if word in common else "_" for word in sentence.words]
     classes = [_CLASS_OF.get(said, word) for said, word in zip(sentence.words, words, strict=True)]
-    found = set()
+    found: set[str] = set()
     for tokens in (words, classes):
         run = ["^", *(token for token, _ in groupby(tokens)), "?" if sentence.question else "$"]
         found.update(" ".join(run[i : i + n]) for n in (1, 2, 3) for i in range(len(run)))

@@ -32,7 +32,7 @@ def _spectrum(samples: Samples) -> NDArray[np.complex128]:
 
 @cache
 def _mel_filters() -> Samples:
-    extractor = FeatureExtractor(_BANDS, RATE, _HOP, n_fft=_WIDTH)  # type: ignore[no-untyped-call]
+    extractor = FeatureExtractor(_BANDS, RATE, _HOP, n_fft=_WIDTH)
     filters: Samples = extractor.mel_filters
     return filters.T
 
