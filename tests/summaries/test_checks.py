@@ -40,6 +40,7 @@ def test_faithful_claims_pass(said, claim):
         ("My mother lost the keys.", "said that they lost the keys", "pronoun"),
         ("They doubled the order.", "said that they doubled the order", "pronoun"),
         ("Sure, you know I love her.", "said that they love the listener", "listener"),
+        ("You told me you lied.", "said that the listener told them they lied", "listener"),
         ("Bob says the roof leaks.", "said that the roof leaks", "source"),
         ("We can paint the hall.", "said that they will paint the hall", "force"),
         (

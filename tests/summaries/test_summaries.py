@@ -130,7 +130,7 @@ def test_a_long_meeting_is_covered_to_its_end_in_prompts_that_fit(summarize):
 def test_one_endless_utterance_is_read_in_passages(summarize):
     tale = " ".join(f"and the farmer sold {n} geese at market" for n in range(900))
     assert summarize([("A", tale, "neutral")]).summary
-    assert max(len(prompt.text.split()) for prompt in summarize.engine.prompts) < 200
+    assert max(len(prompt.text.split()) for prompt in summarize.engine.prompts) < 300
 
 
 def test_an_agent_can_be_swapped(summarize):

@@ -136,8 +136,9 @@ def _wrong_people(
         yield "the first person"
     if claimed & {"you", "your"}:
         yield "the second person"
-    addressed = set(words(_FILLER.sub("", " ".join(drawn))))
-    if {"you", "your"} & addressed and "they" in claimed and LISTENER not in claim:
+    meant = words(_FILLER.sub("", " ".join(drawn)))
+    addressed = set(meant)
+    if "they" in claimed and meant.count("you") + meant.count("your") > claim.count(LISTENER):
         yield "the speaker and the listener run together"
     if LISTENER in claim and not addressed & {"you", "your", "please"}:
         yield "a listener that the evidence lacks"

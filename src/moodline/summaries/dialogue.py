@@ -143,11 +143,15 @@ def _overview(narrator: Narrator, report: Report) -> list[Sentence]:
     largest = [pair for pair in named if size(pair[1]) >= least] or named
     largest = largest[: narrator.content_words // _WORDS_PER_TITLE + 1]
     names = {}
+    covered: set[str] = set()
     evidence: set[int] = set()
     for topic, passages in sorted(largest, key=lambda pair: pair[0].first):
         # A title that is a list of key phrases is named by its first.
         title = topic.title.partition(", ")[0]
         roots = set(lexicon.content(title))
+        if roots <= covered:
+            continue
+        covered |= roots
         evidence.update(_closest(passages, roots).lines)
         while roots & (closest := _closest(passages, roots)).roots:
             evidence.update(closest.evidence)

@@ -42,14 +42,14 @@ class Moods:
         self._turning: list[Passage] = []
         for person in report.participants:
             for position, stretch in enumerate(person.arc):
-                lines = stretch.evidence
-                if stretch.emotion == "neutral":
-                    lines = [line for line in stretch.indices if self._is_calm(line, person)]
-                showing = [passage for line in lines for passage in in_line.get(line, [])]
-                if stretch.emotion != "neutral" and showing:
-                    showing = [max(showing, key=self._clarity)]
-                    self._turning += showing
+                showing = [
+                    max(in_line[line], key=self._clarity)
+                    for line in stretch.indices
+                    if line in in_line and self._shows(line, person, stretch)
+                ]
                 self.shown |= dict.fromkeys(showing, Mood(person, position))
+                if stretch.emotion != "neutral" and showing:
+                    self._turning.append(max(showing, key=self._clarity))
 
     def turning_points(self) -> list[Passage]:
         """One passage per feeling, strongest first. Without labels, where people name their own."""
@@ -64,9 +64,12 @@ class Moods:
         before = self._passages[max(passage.place - _CAUSE_REACH, 0) : passage.place]
         return next((each for each in reversed(before) if len(each.roots) > _CLEAR_ROOTS), None)
 
-    def _is_calm(self, line: int, person: Participant) -> bool:
+    def _shows(self, line: int, person: Participant, stretch: Stretch) -> bool:
         utterance = self._report.utterances[line]
-        return utterance.speaker == person.name and utterance.emotion == "neutral"
+        if utterance.speaker != person.name or utterance.emotion != stretch.emotion:
+            return False
+        trusted = stretch.emotion == "neutral" or utterance.origin != "inferred"
+        return trusted or line in stretch.evidence
 
     def _clarity(self, passage: Passage) -> float:
         sure = max(self._report.utterances[line].certainty for line in passage.lines)

@@ -22,10 +22,10 @@ _REPEATED_SHARE = 0.6
 _UNFINISHED = re.compile(r"[\w,…]$")
 _PADDING = re.compile(r"\b(?:you know|i mean|sort of|kind of|kinda|stuff|whatever|yeah)\b", re.I)
 _PLAIN_WORD = re.compile(r"(?<![\w'-])[a-z]+(?![\w'-])")
-# Saying what will be talked about says nothing of it.
+# Greetings, and saying what will be talked about, say nothing of the subject.
 _PROCEDURE = re.compile(
     r"\b(talk(ing)? (a little |a bit |a little bit )?about|presentations?|slides?|agenda"
-    r"|mov(e|ing) on|next item)\b",
+    r"|mov(e|ing) on|next item|hello|hi|good (morning|afternoon|evening)|(good)?bye)\b",
     re.I,
 )
 _DANGLING = re.compile(r"\b(that|this|it|them|one|those)[.?!,]?$|\bdo that\b", re.I)
@@ -58,7 +58,7 @@ def merit(passage: Passage) -> float:
     stumbles = [word for word in _PLAIN_WORD.findall(passage.text) if not lexicon.is_word(word)]
     score *= 0.8 ** (len(stumbles) + len(_PADDING.findall(passage.text)))
     if _PROCEDURE.search(passage.text):
-        score *= 0.5
+        score *= 0.3
     if dangles(passage):
         score *= 0.7
     if _UNFINISHED.search(passage.text):

@@ -19,14 +19,13 @@ _REPEAT = re.compile(
 _COUNTED = re.compile(
     r"\b(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w{3,5}ty)\b", re.I
 )
-_FALSE_START = re.compile(
-    r"(?<![\w'-])(?![aAI] )([a-z]+) (?=\1[a-z])|(?<![\w'.-])(?<!\d )[b-hj-wz] (?=[a-z])"
-)
+_FALSE_START = re.compile(r"(?<![\w'-])(?!a )([a-z]+) (?=\1[a-z])")
 _WARM_UP = re.compile(
     r"^(?:(?:so|and|but|also|okay|well|alright|anyway|you know|i mean)\b[,.]? +)+", re.I
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!…。？！])(?<!\b[MD]r\.)(?<!\bMrs\.)(?<!\bMs\.)\s+")
 _CLAUSE_BREAK = re.compile(r"(?<=[,;]) (?=(?:and|but|so)\b)")
+_STANDS_ALONE_WORDS = 5
 _MOST_BYTES_PER_WORD = 12
 
 
@@ -51,19 +50,19 @@ def sentences(text: str) -> list[str]:
 
 def sentence_runs(text: str, most_words: int) -> list[str]:
     """The text in runs of whole sentences. Only a run of one sentence can be longer."""
-    return list(_packed(sentences(text), most_words))
+    return list(_packed(sentences(text), most_words, most_words))
 
 
 def chunks(text: str, most_words: int) -> list[str]:
-    """A long sentence or a few short ones each. A sentence cut inside a clause gets an ellipsis."""
+    """A sentence each, with any very short ones beside it. A cut in a clause gets an ellipsis."""
     parts = [part for sentence in sentences(text) for part in _parts(sentence, most_words)]
-    return list(_packed(parts, most_words // 2))
+    return list(_packed(parts, most_words // 2, _STANDS_ALONE_WORDS))
 
 
-def _packed(parts: list[str], most_words: int) -> Iterator[str]:
+def _packed(parts: list[str], most_words: int, stands_alone: int) -> Iterator[str]:
     run = parts[0]
     for part in parts[1:]:
-        if _size(f"{run} {part}") > most_words:
+        if _size(f"{run} {part}") > most_words or min(_size(run), _size(part)) >= stands_alone:
             yield run
             run = part
         else:
@@ -92,7 +91,7 @@ def _unless_a_unit(match: re.Match[str]) -> str:
 
 
 def _unless_a_word(match: re.Match[str]) -> str:
-    start = match[1] or ""
+    start = match[1]
     return match[0] if start in FUNCTION_WORDS or (len(start) > 2 and is_word(start)) else ""
 
 

@@ -101,8 +101,10 @@ class Storyteller:
     def _lead_up(self, earlier: list[Stretch], passage: Passage) -> str:
         if [stretch.emotion for stretch in earlier] != ["neutral"]:
             return f"who had {'been' if self._is_given(earlier) else 'sounded'} {_course(earlier)}"
-        first = self.moods[passage].position == 1
-        return "calm at first" if first else "calm in between"
+        mood = self.moods[passage]
+        if mood.position == 1:
+            return "calm at first"
+        return f"{self._mostly([mood.person], mood.position - 1)}calm in between"
 
     def _felt(self, stretch: Stretch) -> str:
         if stretch.emotion == "neutral":
@@ -135,17 +137,27 @@ class Storyteller:
         sentences = recitals[:_MOST_RECITALS]
         if 0 < len(settled) <= _MOST_NAMES:
             verb = "was" if len(settled) == 1 else "were"
-            sentences.append(_about(settled, _names(settled), f"{verb} calm again afterwards"))
+            sentences.append(
+                _about(
+                    settled,
+                    _names(settled),
+                    f"{verb} {self._mostly(settled, -1)}calm again afterwards",
+                )
+            )
         everyone = len(even) == len(self.report.participants) > 2
         if everyone or 0 < len(even) <= _MOST_NAMES:
             subject = "Everyone" if everyone else _names(even)
-            sentences.append(_about(even, subject, self._even_tone(even)))
+            sentences.append(_about(even, subject, f"kept a {self._mostly(even, -1)}neutral tone"))
         return sentences
 
-    def _even_tone(self, people: list[Participant]) -> str:
-        names = {person.name for person in people}
-        labels = {line.emotion for line in self.report.utterances if line.speaker in names}
-        return f"kept a {'' if labels == {'neutral'} else 'mostly '}neutral tone"
+    def _mostly(self, people: Sequence[Participant], position: int) -> str:
+        """The hedge that a calm stretch needs when it holds lines of doubtful feeling."""
+        doubtful = any(
+            line.speaker == person.name and line.emotion not in {"neutral", None}
+            for person in people
+            for line in (self.report.utterances[index] for index in person.arc[position].indices)
+        )
+        return "mostly " if doubtful else ""
 
 
 def listed(items: Sequence[str]) -> str:
