@@ -99,7 +99,7 @@ def test_words_is_a_limit(summarize, words):
 
 def test_next_to_nothing_stays_next_to_nothing(summarize):
     report = summarize([("A", "Hello.", "neutral")])
-    assert [sentence.text for sentence in report.summary][0] == "A said “Hello”."
+    assert report.summary[0].text == "A said “Hello”."
     assert summarize.engine.prompts == [] and report.decisions == report.actions == []
 
 
@@ -115,7 +115,7 @@ def test_unknown_speakers_are_not_given_one_arc(summarize):
 
 def test_a_long_meeting_is_covered_to_its_end_in_prompts_that_fit(summarize):
     rng = random.Random(0)
-    nouns = "budget roof supplier garden contract printer survey kitchen permit boiler".split()
+    nouns = ["budget", "roof", "tree", "garden", "lease", "desk", "fence", "hall", "permit", "van"]
     rows = [
         (f"P{n % 30}", f"The {nouns[n // 40]} needs {n} new {rng.choice(nouns)} parts.", "neutral")
         for n in range(400)
@@ -161,5 +161,5 @@ def test_a_foreign_conversation_is_summarized_in_its_language(summarize):
 
 def test_the_default_model_refuses_other_languages(small_model):
     rows = [{"speaker": name, "text": text} for name, text in GERMAN]
-    with pytest.raises(moodline.InputError, match="English only.*German"):
+    with pytest.raises(moodline.InputError, match=r"English only.*German"):
         moodline.summarize(rows, model=small_model)
