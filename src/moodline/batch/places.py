@@ -82,7 +82,7 @@ class Cluster:
             from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise InputError(
-                '--scheduler needs an extra: pip install "moodline[cluster]"'
+                '--scheduler needs an extra: pip install ".[cluster]" in a clone'
             ) from None
         self._job = job
         self._address = address

@@ -7,4 +7,4 @@ from moodline.errors import InputError
 
 def require_extra(purpose: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise InputError(f'{purpose} needs the eval extra: pip install "moodline[eval]"')
+        raise InputError(f'{purpose} needs the eval extra: pip install ".[eval]" in a clone')

@@ -9,4 +9,4 @@ _LIBRARIES = ("av", "faster_whisper", "resemblyzer", "skimage", "torch", "transf
 
 def require_extra(purpose: str) -> None:
     if not all(find_spec(name) for name in _LIBRARIES):
-        raise InputError(f'{purpose} needs the media extra: pip install "moodline[media]"')
+        raise InputError(f'{purpose} needs the media extra: pip install ".[media]" in a clone')

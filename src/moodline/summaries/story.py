@@ -147,7 +147,9 @@ class Storyteller:
         everyone = len(even) == len(self.report.participants) > 2
         if everyone or 0 < len(even) <= _MOST_NAMES:
             subject = "Everyone" if everyone else _names(even)
-            sentences.append(_about(even, subject, f"kept a {self._mostly(even, -1)}neutral tone"))
+            # A model misses many feelings, so only given labels vouch for a whole conversation.
+            hedge = "" if self._is_given([person.arc[0] for person in even]) else "mostly "
+            sentences.append(_about(even, subject, f"kept a {hedge}neutral tone"))
         return sentences
 
     def _mostly(self, people: Sequence[Participant], position: int) -> str:
