@@ -55,7 +55,12 @@ def start():
 
 @pytest.fixture
 def command(start):
-    return lambda *arguments: start("-c", "from moodline.cli import main; main()", *arguments)
+    # A shell's background job ignores Ctrl-C, and so would every process that it starts.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from moodline.cli import main; main()"
+    )
+    return lambda *arguments: start("-c", program, *arguments)
 
 
 @pytest.fixture

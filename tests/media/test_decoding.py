@@ -80,7 +80,7 @@ def test_a_video_without_sound_is_refused(tmp_path):
 def test_without_the_extra_a_recording_gets_the_install_command(tmp_path, monkeypatch):
     path = write(tmp_path / "a.wav", tone(1))
     monkeypatch.setitem(sys.modules, "faster_whisper", None)
-    with pytest.raises(InputError, match=r'pip install "moodline\[media\]"'):
+    with pytest.raises(InputError, match=r'pip install "\.\[media\]"'):
         moodline.read(path)
 
 
