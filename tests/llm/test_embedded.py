@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import httpx
 import pytest
@@ -42,6 +43,25 @@ def test_a_schema_is_enforced(engine):
     }
     reply = engine.complete(Prompt("Name the mood.", "Hello.", 20, schema=schema))
     assert json.loads(reply.text)["mood"] in {"calm", "cross"}
+
+
+def test_examples_are_read_once_and_nothing_of_the_text_is_kept(small_model, tmp_path, monkeypatch):
+    weights = find_weights(small_model)
+    monkeypatch.setenv("MOODLINE_CACHE", str(tmp_path))
+
+    def answer(text):
+        with closing(EmbeddedEngine(small_model, weights, 1024)) as engine:
+            examples = (("What is the capital of Italy?", "Rome."),)
+            return engine.complete(Prompt("Be brief.", text, 12, examples)).text
+
+    first = answer(FRANCE)
+    [state] = (tmp_path / "models").iterdir()
+    saved = state.stat().st_mtime_ns, state.read_bytes()
+    assert answer(FRANCE) == first and "Paris" in first
+    assert state.stat().st_mtime_ns == saved[0]
+    state.write_bytes(saved[1][:1000])
+    assert "Madrid" in answer("What is the capital of Spain?")
+    assert state.read_bytes() == saved[1]
 
 
 def test_speech_cannot_be_a_control_token(engine):

@@ -9,6 +9,11 @@ from moodline.summaries.speech import chunks, tidy
     ("said", "tidied"),
     [
         ("Um, so we we need the uh the the b blue one.", "so we need the blue one."),
+        ("Uh, I think wh the p lid sticks.", "I think the lid sticks."),
+        ("Um, I take 5 g of it, plan B.", "I take 5 g of it, plan B."),
+        ("i think option b is best", "i think option b is best"),
+        ("It could be a, you know, could be a leak.", "It could be a leak."),
+        ("Do you know, roughly, what it costs?", "Do you know, roughly, what it costs?"),
         ("It's 5 mm thick.", "It's 5 mm thick."),
         ("Take him to the ER.", "Take him to the ER."),
         ("Back in twenty twenty.", "Back in twenty twenty."),

@@ -1,5 +1,6 @@
 import random
 import re
+from typing import ClassVar
 
 import pytest
 
@@ -125,6 +126,34 @@ def test_a_long_meeting_is_covered_to_its_end_in_prompts_that_fit(summarize):
     assert min(cited) < 100 and max(cited) > 300
     assert len(prose(report.summary).split()) <= 400
     assert all(person.summary for person in report.participants)
+
+
+def test_each_part_of_a_long_meeting_opens_with_its_subjects(summarize):
+    parts = [("boiler", "radiator", "Ada"), ("garden", "fence", "Bo"), ("budget", "loan", "Cy")]
+    rows = [
+        (name, f"The {first} matters, and so does the {second} for {n} people.", "neutral")
+        for first, second, name in parts
+        for n in range(40)
+    ]
+
+    class InThirds:
+        models: ClassVar = {}
+
+        def segment(self, dialogue):
+            return [moodline.Topic(first=n, last=n + 39) for n in (0, 40, 80)]
+
+    report = summarize(rows, agents=moodline.Agents(segmenter=InThirds()))
+    openers = [sentence for sentence in report.summary if "talked about" in sentence.text]
+    assert openers[0] == report.summary[0]
+    for (first, second, name), sentence in zip(parts, openers, strict=True):
+        assert sentence.text.startswith(name) and f"the {second}" in sentence.text
+        assert all(first in report.utterances[line].text for line in sentence.evidence)
+
+
+def test_between_two_people_you_is_the_other_one(summarize):
+    rows = [("Ada", "Your parcel left the depot on Monday."), ("Bo", "Okay.")]
+    assert "Ada said that Bo's parcel left the depot" in prose(summarize(rows).summary)
+    assert "“Your parcel" in prose(summarize([*rows, ("Cy", "Okay.")]).summary)
 
 
 def test_one_endless_utterance_is_read_in_passages(summarize):

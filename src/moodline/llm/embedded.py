@@ -1,7 +1,10 @@
 """llama.cpp inside this process, reached on a loopback port whose key only this process has."""
 
+import hashlib
 import secrets
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,7 @@ import httpx
 
 from moodline import progress
 from moodline.errors import ModelError
+from moodline.files import cache_folder
 from moodline.llm.protocol import Prompt, Reply
 from moodline.runtime import thread_limit
 
@@ -32,6 +36,7 @@ class EmbeddedEngine:
         self._weights = weights
         self._tokenize = lru_cache(maxsize=1024)(self._request_tokens)
         self._scaffold = cache(self._request_scaffold)
+        self._primed = False
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenize(text))
@@ -39,7 +44,10 @@ class EmbeddedEngine:
     def complete(self, prompt: Prompt) -> Reply:
         if prompt.attachments:
             raise ModelError("The embedded engine reads text only. Use --server for media.")
-        tokens = self._encode(prompt)
+        examples, material = self._encode(prompt)
+        if prompt.examples and not self._primed:
+            self._prime(examples)
+        tokens = examples + material
         request: dict[str, Any] = {
             "prompt": tokens,
             "n_predict": prompt.max_tokens,
@@ -66,15 +74,39 @@ class EmbeddedEngine:
         if client := self.__dict__.pop("_client", None):
             client.close()
             del self._server
+            self._primed = False
 
-    def _encode(self, prompt: Prompt) -> list[int]:
-        """Tokenize messages apart from the chat template, so that no speech is a control token."""
+    def _prime(self, examples: list[int]) -> None:
+        """Read the first prompt's examples, or restore the state that an earlier run saved."""
+        self._primed = True
+        origin = f"{self.identity} {self.context} {version('xllamacpp')} {examples}"
+        folder, key = cache_folder("models"), hashlib.sha256(origin.encode()).hexdigest()
+        for state in folder.glob(f"{key}.*.state"):
+            # llama.cpp aborts the process on a truncated file, so each is named by its size.
+            if state.name == f"{key}.{state.stat().st_size}.state":
+                self._post("/slots/0?action=restore", {"filename": state.name})
+                return
+        self._post("/completion", {"prompt": examples, "n_predict": 0, "cache_prompt": True})
+        draft = folder / secrets.token_hex()
+        try:
+            # The state only saves time, so a full disk is no reason to stop.
+            with suppress(ModelError):
+                self._post("/slots/0?action=save", {"filename": draft.name})
+                draft.replace(folder / f"{key}.{draft.stat().st_size}.state")
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _encode(self, prompt: Prompt) -> tuple[list[int], list[int]]:
+        """The tokens before the prompt's text, and the rest.
+
+        Messages are tokenized apart from the chat template, so that no speech is a control token.
+        """
         messages = prompt.messages
-        head, *joints = self._scaffold(tuple(message["role"] for message in messages))
+        head, *joints, tail = self._scaffold(tuple(message["role"] for message in messages))
         tokens = list(head)
-        for message, joint in zip(messages, joints, strict=True):
+        for message, joint in zip(messages[:-1], joints, strict=True):
             tokens += self._tokenize(message["content"]) + joint
-        return tokens + self._tokenize(prompt.opening)
+        return tokens, self._tokenize(prompt.text) + tail + self._tokenize(prompt.opening)
 
     def _request_scaffold(self, roles: tuple[str, ...]) -> list[list[int]]:
         request = {
@@ -129,6 +161,7 @@ class EmbeddedEngine:
         params.api_keys = [key]
         params.ui = False
         params.endpoint_slots = False
+        params.slot_save_path = f"{cache_folder('models')}/"
         params.verbosity = 0
         params.warmup = False
         params.n_ctx = self.context

@@ -13,6 +13,7 @@ from rapidfuzz.distance import LCSseq
 from text_to_num import alpha2digit
 
 from moodline.summaries import speech
+from moodline.summaries.joints import wrong_joints
 from moodline.summaries.lexicon import (
     FIRST_PERSON,
     FUNCTION_WORDS,
@@ -47,7 +48,7 @@ _SPEECH_ACTS = {
 # A restatement that draws on a sentence with one of these must have one of their partners.
 _QUALIFIERS = {
     "condition": (
-        r"\b(?<!see )(?<!know )(if|unless|as long as)\b",
+        r"\b(?<!see )(?<!know )(if(?! you (don't mind|like\W|will\W))|unless|as long as)\b",
         r"\b(if|unless|as long as|whether)\b",
     ),
     "doubt": (
@@ -55,6 +56,7 @@ _QUALIFIERS = {
         r"\b(maybe|perhaps|might|may|could|probably|possibly|seem\w*|not sure"
         r"|suggested|proposed|asked|wondered|offered)\b",
     ),
+    "plan": (r"\b(was|were) (gonna|going to)\b", r"\b(going to|would)\b"),
     "source": (r"\b(?<!i )(says|said|told|claims|according)\b", r" (says?|said|told|claim|accord)"),
 }
 # And a restatement may have these only where the evidence has something as strong.
@@ -68,7 +70,7 @@ _FILLER = re.compile(r"\b(you know|thank you|i think|i mean|i guess)\b", re.I)
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)*|[$€£%]")
 # Words that reported speech adds without adding a fact.
 _HARMLESS = content("ask tell believe own person able use make point")
-_LIGHT = {*_HARMLESS, *content("sure need want try")}
+_LIGHT = {*_HARMLESS, *content("sure need want try exactly kinda definitely obviously")}
 _LEAST_IN_ORDER = 0.75
 
 
@@ -81,6 +83,8 @@ def fault(claim: str, said: str, question: str = "") -> str | None:
     rest = rest.replace(LISTENER, "you")
     if not content(rest):
         return "no content"
+    if re.fullmatch(r"that if [^,]*", rest):
+        return "a condition without its consequence"
     if not numbers(rest) <= numbers(evidence):
         return "a number that the evidence lacks"
     if novel := novel_words(rest, evidence):
@@ -92,13 +96,15 @@ def fault(claim: str, said: str, question: str = "") -> str | None:
         _wrong_force(claim, evidence, drawn),
         _wrong_order(rest, evidence, bool(question)),
         _wrong_figures(rest, said),
+        wrong_joints(rest, said),
     )
     return next(faults, None)
 
 
 def speech_acts(said: str) -> list[str]:
     """The verbs that a claim about this speech may begin with."""
-    return [verb for verb, sign in _SPEECH_ACTS.items() if re.search(sign, said.lower())]
+    marked = said.lower() + "?" * any(map(speech.asks, speech.sentences(said)))
+    return [verb for verb, sign in _SPEECH_ACTS.items() if re.search(sign, marked)]
 
 
 def numbers(text: str) -> set[str]:
@@ -197,10 +203,10 @@ def _wrong_force(claim: str, evidence: str, drawn: list[str]) -> Iterator[str]:
         for name, (sign, partner) in _QUALIFIERS.items():
             if re.search(sign, sentence) and not re.search(partner, claim):
                 yield f"a {name} dropped"
-        if sentence.endswith("?") and not re.search(r"asked|wondered|suggested|proposed", claim):
+        if speech.asks(sentence) and not re.search(r"asked|wondered|suggested|proposed", claim):
             yield "a question turned into a statement"
     if claim.startswith(("asked", "wondered")) and not any(
-        re.search(_ASKING, sentence.lower()) for sentence in drawn
+        "asked" in speech_acts(sentence) for sentence in drawn
     ):
         yield "a statement turned into a question"
     for word, warrant in _STRONG_WORDS.items():

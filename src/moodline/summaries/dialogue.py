@@ -11,18 +11,16 @@ from moodline.settings import Settings
 from moodline.summaries import lexicon, selection
 from moodline.summaries.narrator import WORDS_PER_PASSAGE, Narrator, Narrators
 from moodline.summaries.passages import Passage, by_span, size
-from moodline.summaries.story import listed
+from moodline.summaries.subjects import openers
 from moodline.understanding import salience
 
 _WORDS_PER_PART = 45
 _FEWEST_PARTS = 3
 _WORDS_PER_DECISION = 80
-_LEAST_MERIT = 0.12
+_LEAST_MERIT = 0.02
 _CONTENT_SHARE = 0.6
 _NEXT_SENTENCE_WORTH = 0.8
-_LEAST_TOPIC_SHARE = 0.06
-_OVERVIEW_FROM_WORDS = 120
-_WORDS_PER_TITLE = 45
+_OPENERS_FROM_WORDS = 120
 _FEWEST_OUTCOME_ROOTS = 2
 
 
@@ -67,17 +65,18 @@ def _summary(
     floor = _LEAST_MERIT * max(map(selection.merit, cited), default=0)
     pool = [passage for passage in cited if selection.merit(passage) >= floor]
     felt = narrator.turning_points[: room // (WORDS_PER_PASSAGE // 2)]
-    parts = by_span(pool, _parts(narrator, report, max(_FEWEST_PARTS, content // _WORDS_PER_PART)))
+    spans = _parts(narrator, report, max(_FEWEST_PARTS, content // _WORDS_PER_PART))
+    parts = by_span(pool, spans)
     leading = [
         passage for part in parts for passage in selection.best(part, 1, worth=narrator.worth)
     ]
 
-    overview = _overview(narrator, report) if content >= _OVERVIEW_FROM_WORDS else []
+    subjects = openers(report, narrator.passages, spans) if content >= _OPENERS_FROM_WORDS else {}
     closing = report.participants if settings.trajectory else []
     if _length(narrator.story.tell([], closing=closing)) > room * _CONTENT_SHARE:
         closing = []
     draft = _Draft(
-        lambda chosen: overview + narrator.story.tell(chosen, settings.trajectory, closing)
+        lambda chosen: narrator.story.tell(chosen, settings.trajectory, closing, subjects)
     )
 
     main = selection.best(decided, content // _WORDS_PER_DECISION)
@@ -132,41 +131,6 @@ def _parts(narrator: Narrator, report: Report, count: int) -> list[Span]:
         spans[place : place + 2] = [Span(first=spans[place].first, last=spans[place + 1].last)]
         sizes[place : place + 2] = [sizes[place] + sizes[place + 1]]
     return spans
-
-
-def _overview(narrator: Narrator, report: Report) -> list[Sentence]:
-    """A first sentence that names the largest topics, with lines that have their words."""
-    pairs = zip(report.topics, by_span(narrator.passages, report.topics), strict=True)
-    named = [(topic, passages) for topic, passages in pairs if topic.title.strip() and passages]
-    named.sort(key=lambda pair: size(pair[1]), reverse=True)
-    least = _LEAST_TOPIC_SHARE * size(narrator.passages)
-    largest = [pair for pair in named if size(pair[1]) >= least] or named
-    largest = largest[: narrator.content_words // _WORDS_PER_TITLE + 1]
-    names = {}
-    covered: set[str] = set()
-    evidence: set[int] = set()
-    for topic, passages in sorted(largest, key=lambda pair: pair[0].first):
-        # A title that is a list of key phrases is named by its first.
-        title = topic.title.partition(", ")[0]
-        roots = set(lexicon.content(title))
-        if roots <= covered:
-            continue
-        covered |= roots
-        evidence.update(_closest(passages, roots).lines)
-        while roots & (closest := _closest(passages, roots)).roots:
-            evidence.update(closest.evidence)
-            roots -= closest.roots
-        first, *rest = title.split() or [title]
-        said = " ".join(passage.text for passage in passages)
-        names[title] = " ".join([lexicon.as_spoken(first, said), *rest])
-    if len(names) < _FEWEST_PARTS:
-        return []
-    opening = "The conversation covered" if len(largest) == len(named) else "The topics included"
-    return [Sentence(text=f"{opening} {listed([*names.values()])}.", evidence=sorted(evidence))]
-
-
-def _closest(passages: list[Passage], roots: set[str]) -> Passage:
-    return max(passages, key=lambda passage: (len(roots & passage.roots), passage.importance))
 
 
 def _outcomes(narrator: Narrator, kind: str, rival: str, threshold: float) -> list[Passage]:

@@ -30,6 +30,8 @@ class Passage:
     lines: tuple[int, ...]
     place: int = 0
     """Its position among the dialogue's passages."""
+    lateness: float = 0
+    """That position as a share of them."""
     question: str = ""
     """What someone else just asked, where the passage means little without it."""
     question_line: int | None = None
@@ -64,6 +66,7 @@ def find_passages(report: Report, most_words: int) -> list[Passage]:
         replace(
             _with_question(passage, passages[place - 1]) if place else passage,
             place=place,
+            lateness=place / len(passages),
             importance=float(scores.importance[place]),
             decision=float(scores.decision[place]),
             action=float(scores.action[place]),

@@ -25,6 +25,8 @@ _THIRD_PERSON = {
     "us": "them",
 }
 _FIRST_PERSON = re.compile(rf"\b(?!US\b)(?i:{'|'.join(_THIRD_PERSON)})\b")
+_ADDRESSED = {"your": "'s", "you're": " is", "you've": " has", "you'll": " will", "you": ""}
+_SECOND_PERSON = re.compile(rf"(?<!thank )\b({'|'.join(_ADDRESSED)})\b(?!'| know\b)", re.I)
 # "Confirmed that" and "admitted that" say more than the evidence does, and "said that" can't.
 _OTHER_VERB = re.compile(
     r"^(?!(?:suggested|proposed|recommended|asked|explained|noted) )\w+ed that "
@@ -53,7 +55,7 @@ class Restater:
         worthy = [p for p in claims if len(p.roots) >= (1 if p.question else _FEWEST_ROOTS)]
         claims |= {passage: Claim(claims[passage].text, "quoted") for passage in worthy}
         english = self._in_english(worthy)
-        pending = {passage: _prompt(english[passage]) for passage in english}
+        pending = {passage: self._prompt(english[passage]) for passage in english}
         for outcome in ("passed", "rewritten"):
             replies = self._llm.ask(list(pending.values()), "Restating")
             failed = {}
@@ -62,7 +64,7 @@ class Restater:
                 if text := self._accepted(claim, english[passage]):
                     claims[passage] = Claim(text, outcome)
                 elif _may_retry(english[passage]):
-                    failed[passage] = _prompt(english[passage], retry=True)
+                    failed[passage] = self._prompt(english[passage], retry=True)
             pending = failed
         return claims
 
@@ -80,25 +82,29 @@ class Restater:
             return None
         if checks.LISTENER not in claim:
             return claim
+        listener = self._listener(passage)
+        return claim.replace(checks.LISTENER, listener) if listener else None
+
+    def _listener(self, passage: Passage) -> str | None:
+        """Who "you" is. Among more than two people, nothing in the words says so."""
         others = [name for name in self._speakers if name != passage.speaker]
-        if len(others) == 1 and others[0] and passage.speaker:
-            return claim.replace(checks.LISTENER, others[0])
-        # Among more than two people, nothing in the words says who "you" is.
-        return None
+        return others[0] if len(others) == 1 and passage.speaker else None
 
-
-def _prompt(passage: Passage, retry: bool = False) -> Prompt:
-    """A retry gets less to read and its first words forced, which keeps it close to the speech."""
-    said = _core(passage) if retry else speech.without_warm_up(passage.text)
-    opening = ""
-    if all(sentence.endswith("?") for sentence in speech.sentences(said)):
-        opening = "asked"
-    elif retry:
-        opening = f"said that {_first_word(said)}"
-    prefer = lexicon.inflections(f"{said} {passage.question}") + checks.speech_acts(said)
-    prefer += sorted(lexicon.REPORTING_WORDS)
-    avoid = sorted(lexicon.GENDERED - set(lexicon.words(said)))
-    return prompts.restate(said, passage.question, opening, prefer, avoid)
+    def _prompt(self, passage: Passage, retry: bool = False) -> Prompt:
+        """A retry gets less to read and its first words forced, to keep it close to the speech."""
+        said = _core(passage) if retry else speech.without_warm_up(passage.text)
+        opening = ""
+        if all(map(speech.asks, speech.sentences(said))):
+            opening = "asked"
+        elif retry:
+            opening = f"said that {_first_word(said)}"
+        prefer = lexicon.inflections(f"{said} {passage.question}") + checks.speech_acts(said)
+        prefer += sorted(lexicon.REPORTING_WORDS)
+        avoid = sorted(lexicon.GENDERED - set(lexicon.words(said)))
+        if self._listener(passage):
+            # Left as "you", a small model turns the listener into the speaker.
+            said = _SECOND_PERSON.sub(lambda m: checks.LISTENER + _ADDRESSED[m[0].lower()], said)
+        return prompts.restate(said, passage.question, opening, prefer, avoid)
 
 
 def _may_retry(passage: Passage) -> bool:

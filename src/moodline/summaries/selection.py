@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from moodline.dialogue import Dialogue
-from moodline.summaries import lexicon
+from moodline.summaries import lexicon, speech
 from moodline.summaries.passages import Passage
 
 _MEETING_WORDS = 4500
@@ -51,7 +51,9 @@ def _spoken(dialogue: Dialogue) -> int:
 
 def merit(passage: Passage) -> float:
     """How much a passage matters, and how well it stands alone."""
-    score = (passage.importance + passage.decision) * (0.1 + passage.keyness)
+    # Fitted on meetings and consultations: what settles something, late on, is what gets noted.
+    score: float = (passage.importance + passage.decision) * (0.1 + passage.keyness) ** 1.7
+    score *= (0.003 + passage.decision) ** 0.5 * 2**passage.lateness
     score *= min(len(passage.roots) / _FULL_ROOTS, 1)
     said = lexicon.words(passage.text)
     score *= min(_CRISP_WORDS / max(len(said), 1), 1)
@@ -65,7 +67,7 @@ def merit(passage: Passage) -> float:
         score *= 0.7
     if _LEANING.match(passage.text):
         score *= 0.75
-    if passage.text.endswith("?"):
+    if speech.asks(speech.sentences(passage.text)[-1]):
         score *= 0.5
     return score
 

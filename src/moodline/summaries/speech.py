@@ -10,16 +10,27 @@ from moodline.understanding.sentences import HESITATION, speech
 
 _HESITATION = re.compile(rf"(?<![\w'-])(?!ER\b)(?i:{HESITATION.pattern})(?![\w'-])[,.]?")
 _MILLIMETRES = re.compile(r"\d ?$")
-# Across a comma, only a single word counts as a stutter: a phrase may start a new clause.
+_ASIDE = re.compile(r"(?:^|,|(?<=[.?!])) ?(?:you know|I mean),", re.I)
+# Across a comma, two words are no stutter: "the garden, the garden is" starts a new clause.
 _REPEAT = re.compile(
     r"\b([^\W\d][\w']*(?: [^\W\d][\w']*){0,3})(?: \1(?![\w']))+"
-    r"|\b([^\W\d][\w']*)(?:[,-] ?\2(?![\w']))+",
+    r"|\b([^\W\d][\w']*)(?:[,-] ?\2(?![\w']))+"
+    r"|\b([^\W\d][\w']*(?: [^\W\d][\w']*){2,4})(?:, \3(?![\w']))+",
     re.I,
 )
 _COUNTED = re.compile(
     r"\b(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w{3,5}ty)\b", re.I
 )
 _FALSE_START = re.compile(r"(?<![\w'-])(?!a )([a-z]+) (?=\1[a-z])")
+# What verbatim transcripts keep of a word that was broken off. They write letters as capitals.
+_FRAGMENT = re.compile(r"(?<![\w'.-])(?<!\d )(?:[b-hj-wy]|[cstw]h|s[cpt]|[bfgpt]r|[cp]l) (?=\w)")
+_INVERTED = re.compile(
+    r"(?:(?:what|how|why|where|when|who) )?"
+    r"(?:(?:is|was|does|has)(?:n't)? (?:it|that|this|there|s?he)"
+    r"|(?:are|were|do|did|should|shall|can|could|would|will)(?:n't)? (?:i|we|you|they|it|s?he)"
+    r"|have (?:we|you|they))\b",
+    re.I,
+)
 _WARM_UP = re.compile(
     r"^(?:(?:so|and|but|also|okay|well|alright|anyway|you know|i mean)\b[,.]? +)+", re.I
 )
@@ -31,8 +42,10 @@ _MOST_BYTES_PER_WORD = 12
 
 def tidy(text: str) -> str:
     text = " ".join(speech(text).split())
-    text = _HESITATION.sub(_unless_a_unit, text)
-    text = _FALSE_START.sub(_unless_a_word, " ".join(text.split()))
+    fluent = " ".join(_HESITATION.sub(_unless_a_unit, text).split())
+    verbatim = fluent != text and not text.islower()
+    text = _FALSE_START.sub(_unless_a_word, _FRAGMENT.sub("", fluent) if verbatim else fluent)
+    text = _ASIDE.sub("", text) if len(text.split()) > _STANDS_ALONE_WORDS else text
     text = _REPEAT.sub(_said_once, text)
     text = re.sub(r",? (?=[,.?!](?:\s|$))", "", text)
     return text.lstrip(",.?! ")
@@ -46,6 +59,13 @@ def without_warm_up(text: str) -> str:
 
 def sentences(text: str) -> list[str]:
     return _SENTENCE_BREAK.split(text)
+
+
+def asks(sentence: str) -> bool:
+    """Whether it is a question, which speech that trails off or has no punctuation may hide."""
+    if sentence.endswith(("?", ".", "!")):
+        return sentence.endswith("?")
+    return bool(_INVERTED.match(without_warm_up(sentence)))
 
 
 def sentence_runs(text: str, most_words: int) -> list[str]:
@@ -97,5 +117,5 @@ def _unless_a_word(match: re.Match[str]) -> str:
 
 def _said_once(match: re.Match[str]) -> str:
     # "Twenty twenty" and "five five five" are numbers, not stutters.
-    once = match[1] or match[2]
+    once = match[1] or match[2] or match[3]
     return match[0] if _COUNTED.search(once) else once

@@ -42,12 +42,20 @@ class Storyteller:
         passages: Sequence[Passage],
         changes: bool = False,
         closing: Sequence[Participant] = (),
+        openers: Mapping[int, Sentence] | None = None,
     ) -> list[Sentence]:
-        """With `changes`, say where each feeling came from; `closing` arcs are told to the end."""
+        """With `changes`, say where each feeling came from; `closing` arcs are told to the end.
+
+        Each of the `openers` goes before what was said from its line on.
+        """
+        waiting = dict(openers or {})
         sentences: list[Sentence] = []
         told: dict[str | None, int] = {}
         open_subject = None
         for number, passage in enumerate(sorted(passages, key=lambda each: each.place)):
+            for first in [first for first in waiting if first <= passage.lines[0]]:
+                sentences.append(waiting.pop(first))
+                open_subject = None
             name, claim = passage.speaker or UNKNOWN_SPEAKER, self.claims[passage].text
             feeling, earlier = self._mood_at(passage, told, changes and bool(passage.speaker))
             evidence = passage.evidence + _cited([*earlier, *([feeling] if feeling else [])])
@@ -75,6 +83,7 @@ class Storyteller:
                 else:
                     text = f"{name} {clause}"
             sentences.append(_sentence(text, evidence))
+        sentences += waiting.values()
         return sentences + self._closing([person for person in closing if person.name], told)
 
     def plainly(self, passage: Passage) -> Sentence:

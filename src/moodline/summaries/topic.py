@@ -6,6 +6,7 @@ from moodline.settings import Settings
 from moodline.summaries import checks, lexicon, prompts
 from moodline.summaries.narrator import Narrator, Narrators
 from moodline.summaries.passages import Passage, by_span
+from moodline.summaries.translation import is_compact
 from moodline.understanding.topics.titles import keyword_titles
 
 _SHARE = 1.0
@@ -45,6 +46,9 @@ def _titles(
 ) -> list[str]:
     """Given titles, else the LLM's. One that isn't in the topic's own words is left empty."""
     topics = report.topics
+    if is_compact(narrator.llm):
+        # It only repeats the key phrases that it is shown, and those are the fallback.
+        return [topic.title for topic in topics]
     keywords = keyword_titles(report, topics)
     notes = {
         place: " ".join([f"Key phrases: {keywords[place]}.", *_notes(narrator, passages)])

@@ -41,7 +41,9 @@ VAGUE = word_set(
     percent half none place issue issues slide slides chair speaker member minister mind bunch
     monday tuesday wednesday thursday friday saturday sunday o'clock noon item items bottom top
     worries pleasure welcome luck cheers honey babe darling sweetie buddy dear stage
-    meantime chance fault situation difference detail details
+    meantime chance fault situation difference detail details aspect aspects factor factors
+    element elements option options topic topics consideration considerations discussion
+    presentation presentations possibility possibilities preference preferences em wee
     """
 )
 _LONGEST = 3

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,6 +16,7 @@ Key = tuple[str, ...]
 
 _MAX_CHARACTERS = 52
 _QUOTED_WORDS = 6
+_UNKNOWN = 7
 
 
 @dataclass
@@ -32,16 +33,30 @@ class _Phrase:
 
 def keyword_titles(dialogue: Dialogue, spans: Sequence[Span]) -> list[str]:
     """A title for each span, from up to three phrases that set it apart from the rest."""
+    return [
+        _title(scores, phrases, 2 if words < 150 else 3) if phrases else _quotation(dialogue, span)
+        for span, (scores, phrases, words) in zip(spans, _ranked(dialogue, spans), strict=True)
+    ]
+
+
+def key_phrases(dialogue: Dialogue, spans: Sequence[Span]) -> list[list[str]]:
+    """The phrases that set each span apart, best first."""
+    return [
+        [phrases[key].text for key in sorted(scores, key=lambda key: -scores[key])]
+        for scores, phrases, _ in _ranked(dialogue, spans)
+    ]
+
+
+def _ranked(
+    dialogue: Dialogue, spans: Sequence[Span]
+) -> Iterator[tuple[dict[Key, float], dict[Key, _Phrase], int]]:
+    """For each span: the scores of its best phrases, all its phrases, and its length in words."""
     names = Names(dialogue.speakers)
     said = [list(noun_phrases(line.text, names)) for line in dialogue.utterances]
     everywhere = _collect([phrase for line in said for phrase in line])
     talk = talk_of(dialogue)
-    titles = []
     for span in spans:
         phrases = _collect([phrase for index in span.indices for phrase in said[index]])
-        if not phrases:
-            titles.append(_quotation(dialogue, span))
-            continue
         inside = slice(*np.searchsorted(talk.begins_in, [span.first, span.last + 1]))
         words = int(talk.lengths[inside].sum())
         scores = {key: _keyness(phrases[key], everywhere[key]) for key in phrases}
@@ -49,8 +64,7 @@ def keyword_titles(dialogue: Dialogue, spans: Sequence[Span]) -> list[str]:
         meaning = unit_length((talk.lengths[inside] - 1).astype("f4") @ talk.vectors[inside])
         fits = embed([phrases[key].text.lower() for key in best]) @ meaning
         ranked = {key: scores[key] * max(fit, 0.05) for key, fit in zip(best, fits, strict=True)}
-        titles.append(_title(ranked, phrases, 2 if words < 150 else 3))
-    return titles
+        yield ranked, phrases, words
 
 
 def _collect(mentions: list[tuple[str, float]]) -> dict[Key, _Phrase]:
@@ -73,6 +87,9 @@ def _keyness(here: _Phrase, everywhere: _Phrase) -> float:
     specific = min(max(rarities), 5) + 0.6 * (sum(rarities) - max(rarities))
     # Words that stood together once may have done so by chance.
     repeated = 0.7 ** (len(words) - 1) if here.spellings.total() == 1 else 1
+    # A word that is neither known, a name, nor said again was more likely garbled.
+    if everywhere.spellings.total() == 1 and here.text.islower() and max(rarities) >= _UNKNOWN:
+        repeated /= 4
     distinctive = math.sqrt(here.mentions / everywhere.mentions)
     return math.log1p(here.mentions) * distinctive * specific * repeated
 
