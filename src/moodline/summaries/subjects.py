@@ -26,13 +26,14 @@ def openers(
     named: set[str] = set()
     ranked = key_phrases(report, parts)
     for part, said, phrases in zip(parts, by_span(passages, parts), ranked, strict=True):
-        lead = _lead_speaker(said)
-        subjects = _subjects(phrases, [p for p in said if lead in (None, p.speaker)], named)
+        subjects = _subjects(phrases, said, named)
         if len(subjects) < _FEWEST_SUBJECTS:
             continue
         named.update(lexicon.content(" ".join(subjects)))
-        if lead:
-            opening = f"{lead} talked about"
+        lead = _lead_speaker(said)
+        own = {phrase: [p for p in subjects[phrase] if p.speaker == lead] for phrase in subjects}
+        if lead and all(own.values()):
+            opening, subjects = f"{lead} talked about", own
         elif len(found) % 2:
             opening = "The conversation turned to"
         elif len(report.speakers) > 2:
