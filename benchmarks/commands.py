@@ -1,8 +1,9 @@
-"""Whole-process time and peak memory of each command on a transcript.
+"""Whole-process time and peak memory of each command on a transcript, and of the peers.
 
-    python benchmarks/commands.py FILE [--only summarize]
+    python -m benchmarks.commands FILE [--only NAME ...] [--keep FOLDER]
 
-Run it on an idle Linux machine, after one run that has prepared the models.
+Run it on an idle Linux machine, after one run that has prepared the models. Each summary starts
+with an empty reply cache. The paper's method takes a quarter of an hour on a meeting.
 """
 
 import argparse
@@ -16,16 +17,19 @@ from pathlib import Path
 
 from moodline.files import cache_folder
 
+MOODLINE = Path(sys.executable).with_name("moodline")
+NAMES = ("moodline", "rerun", "one-prompt", "paper", "extractive", "analyze", "read", "help")
 
-def measure(name: str, *arguments: str | Path) -> None:
+
+def measure(name: str, command: list[str | Path], output: Path) -> None:
     start = time.perf_counter()
-    command = [Path(sys.executable).with_name("moodline"), *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    with output.open("wb") as printed:
+        process = subprocess.Popen(command, stdout=printed, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{name} failed")
     seconds = time.perf_counter() - start
-    print(f"{name:28}{seconds:8.2f} s{usage.ru_maxrss / 1024:8.0f} MB", flush=True)
+    print(f"{name:14}{seconds:8.2f} s{usage.ru_maxrss / 1024:8.0f} MB", flush=True)
 
 
 def correct_one_label(source: Path, corrected: Path) -> None:
@@ -36,24 +40,34 @@ def correct_one_label(source: Path, corrected: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("file")
-    parser.add_argument("--only", choices=["summarize"])
-    parser.add_argument("--keep", type=Path, help="Save the report as this JSON file.")
+    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--keep", type=Path, help="save what each prints in this folder")
     options = parser.parse_args()
-    models = cache_folder("models")
+    if "rerun" in options.only and "moodline" not in options.only:
+        parser.error("rerun needs moodline")
+    models, file = cache_folder("models"), options.file
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (scratch / "models").symlink_to(models)
         os.environ["MOODLINE_CACHE"] = name
-        report = options.keep or scratch / "report.json"
-        measure("summarize, cold cache", "summarize", options.file, "-o", report)
-        if not options.only:
-            correct_one_label(report, scratch / "corrected.json")
-            measure("summarize, one correction", "summarize", scratch / "corrected.json")
-            measure("analyze", "analyze", options.file)
-            measure("read", "read", options.file)
-            measure("--help", "--help")
+        outputs = options.keep or scratch
+        outputs.mkdir(parents=True, exist_ok=True)
+        commands = {
+            "moodline": [MOODLINE, "summarize", file, "--json"],
+            "rerun": [MOODLINE, "summarize", scratch / "corrected.json", "--json"],
+            "one-prompt": [sys.executable, "-m", "benchmarks.single_prompt", file],
+            "paper": [MOODLINE, "summarize", file, "--json", "--method", "paper"],
+            "extractive": [sys.executable, "-m", "benchmarks.extractive", file],
+            "analyze": [MOODLINE, "analyze", file],
+            "read": [MOODLINE, "read", file],
+            "help": [MOODLINE, "--help"],
+        }
+        for name in filter(options.only.__contains__, NAMES):
+            if name == "rerun":
+                correct_one_label(outputs / "moodline.out", scratch / "corrected.json")
+            measure(name, commands[name], outputs / f"{name}.out")
 
 
 if __name__ == "__main__":
