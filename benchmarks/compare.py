@@ -43,7 +43,7 @@ def conversations(data: Path, corpus: str) -> list[Conversation]:
         visits = sources.consultations(data / "primock57.zip", "dev")[:3]
         found = [Conversation(id=visit.source.name, dialogue=visit) for visit in visits]
     else:
-        found = list(_dialogsum(data))[:50]
+        found = list(_dialogsum(data))[:30]
     for each in found:
         each.dialogue.topics = []
         for line in each.dialogue.utterances:

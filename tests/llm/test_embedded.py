@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from contextlib import closing
 
 import httpx
@@ -62,6 +64,23 @@ def test_examples_are_read_once_and_nothing_of_the_text_is_kept(small_model, tmp
     state.write_bytes(saved[1][:1000])
     assert "Madrid" in answer("What is the capital of Spain?")
     assert state.read_bytes() == saved[1]
+
+
+def test_ctrl_c_during_a_call_lets_the_engine_close(small_model):
+    program = f"""
+import _thread, signal, threading, moodline
+from moodline.llm.protocol import Prompt
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with moodline.Pipeline(moodline.Settings(model={small_model!r}, cache=False)) as pipeline:
+        pipeline.llm.engine.count_tokens("load")
+        threading.Timer(0.5, signal.pthread_kill, (_thread.get_ident(), signal.SIGINT)).start()
+        pipeline.llm.ask([Prompt("Be thorough.", "Tell a long story.", 1500)] * 50)
+except KeyboardInterrupt:
+    print("closed")
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=90)
+    assert ended.stdout == b"closed\n"
 
 
 def test_speech_cannot_be_a_control_token(engine):

@@ -165,6 +165,8 @@ class EmbeddedEngine:
         params.verbosity = 0
         params.warmup = False
         params.n_ctx = self.context
+        # The engine notices a cancelled call only between batches.
+        params.n_batch = params.n_ubatch
         params.n_parallel = self.slots
         # A restatement mostly copies its prompt, so the next tokens can be drafted from there.
         drafts = params.speculative

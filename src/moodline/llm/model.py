@@ -36,10 +36,12 @@ class LanguageModel:
     def ask(self, prompts: Sequence[Prompt], doing: str = "Writing") -> list[str | None]:
         """One reply per prompt, or None where it was cut off, empty, looping or not JSON."""
         pool = ThreadPoolExecutor(self.engine.slots)
+        # In this thread, Ctrl-C also ends the call. The embedded engine can't close until then.
+        answers = (pool.map if self.engine.slots > 1 else map)(self._answer, prompts)
         replies = []
         try:
             with progress.task(doing, len(prompts)) as advance:
-                for reply in pool.map(self._answer, prompts):
+                for reply in answers:
                     replies.append(reply)
                     advance(1)
         finally:
