@@ -35,10 +35,11 @@ def echo(prompt):
 
 @pytest.fixture
 def summarize():
-    """Summarize rows of (speaker, text, emotion). The engine of the last run is `.engine`."""
+    """Summarize rows of (speaker, text, emotion, ...). The last engine is `.engine`."""
 
     def run(rows, answer=echo, agents=None, **options):
-        lines = [dict(zip(("speaker", "text", "emotion"), row, strict=False)) for row in rows]
+        columns = "speaker", "text", "emotion", "inferred", "confidence"
+        lines = [dict(zip(columns, row, strict=False)) for row in rows]
         run.engine = Scripted(answer)
         llm = LanguageModel(run.engine, ReplyCache())
         pipeline = moodline.Pipeline(moodline.Settings(**options), agents, llm)

@@ -33,6 +33,12 @@ def test_turning_points_are_told_in_order_with_their_lines(summarize):
     assert all(sentence.evidence for sentence in report.sentences)
 
 
+def test_someone_who_may_have_been_cross_is_not_called_calm(summarize):
+    rows = [*CALL, ("Bo", "Nobody even asked me about it.", "frustration", "frustration", 0.65)]
+    text = prose(summarize(rows, words=80).summary)
+    assert "angry" in text and not re.search("Bo kept|frustrated", text)
+
+
 def test_a_lying_model_gets_nothing_into_the_report(summarize):
     report = summarize(CALL, lambda prompt: "The speaker said that he sacked Zed for 99 reasons.")
     text = prose(report.sentences) + " ".join(topic.title for topic in report.topics)

@@ -80,6 +80,7 @@ class Restater:
     def _accepted(self, claim: str, passage: Passage) -> str | None:
         if checks.fault(claim, passage.text, passage.question):
             return None
+        claim = claim.replace("said that that's", "said that's")
         if checks.LISTENER not in claim:
             return claim
         listener = self._listener(passage)

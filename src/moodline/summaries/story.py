@@ -12,6 +12,7 @@ from moodline.summaries import lexicon
 from moodline.summaries.moods import Mood
 from moodline.summaries.passages import Passage
 from moodline.summaries.restating import Claim
+from moodline.understanding.arcs import STRONG_RUN
 
 UNKNOWN_SPEAKER = "Someone"
 
@@ -29,6 +30,7 @@ _MOST_UNTOLD = 3
 _MOST_NAMES = 6
 _MOST_RECITALS = 4
 _LONGEST_JOINED = 38
+_DOUBTING_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,18 @@ class Storyteller:
         told[passage.speaker] = mood.position
         here = [line for line in passage.lines if line in mood.stretch.indices]
         feeling = mood.stretch.model_copy(update={"evidence": here})
-        return feeling, untold if changes and len(untold) <= _MOST_UNTOLD else []
+        tellable = len(untold) <= _MOST_UNTOLD and not self._in_doubt(mood.person, untold)
+        return feeling, untold if changes and tellable else []
+
+    def _in_doubt(self, person: Participant, stretches: Sequence[Stretch]) -> bool:
+        """Whether a calm stretch holds too much likely feeling for anyone to call it calm."""
+        for stretch in stretches:
+            lines = [self.report.utterances[index] for index in stretch.indices]
+            own = [line for line in lines if line.speaker == person.name and line.emotion]
+            felt = sum(line.emotion != "neutral" and line.certainty >= STRONG_RUN for line in own)
+            if stretch.emotion == "neutral" and felt >= _DOUBTING_SHARE * len(own):
+                return True
+        return False
 
     def _lead_up(self, earlier: list[Stretch], passage: Passage) -> str:
         if [stretch.emotion for stretch in earlier] != ["neutral"]:
@@ -136,6 +149,8 @@ class Storyteller:
         even: list[Participant] = []
         for person in people:
             rest = person.arc[told.get(person.name, -1) + 1 :]
+            if self._in_doubt(person, rest):
+                continue
             if [stretch.emotion for stretch in rest] == ["neutral"]:
                 (settled if person.name in told else even).append(person)
             elif 0 < len(rest) <= _MOST_UNTOLD:
