@@ -26,8 +26,8 @@ from training.topics import sources
 
 SYSTEMS = ("moodline", "one-prompt", "paper", "extractive")
 CORPORA = ("ami", "dialogsum", "primock", "meld")
-# The LLM peers take many minutes a meeting, so they get only these.
-SHARED_MEETINGS = ("ES2011b", "IS1008a", "TS3004a")
+# The LLM peers take many minutes a meeting, so they get only the three shortest.
+SHARED_MEETINGS = ("ES2003a", "ES2011a", "IS1008a")
 MOST_WORDS = 300
 BLANC_SENTENCES = 40
 
