@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_display: "Progress | None" = None
+_display: Progress | None = None
 
 
 @contextmanager

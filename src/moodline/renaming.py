@@ -3,13 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
-from typing import TypeVar
 
 from moodline.dialogue import Dialogue, Emotion
 from moodline.errors import InputError
 from moodline.report import Participant, Report, Stretch
-
-AnyDialogue = TypeVar("AnyDialogue", bound=Dialogue)
 
 _QUOTATION = "“(?:[^“”]|“[^“”]*”)*”"
 _MONTHS = {"April", "May", "June", "August"}
@@ -39,7 +36,7 @@ _CLASSIFIER = re.compile(
 _DATE_BEFORE = re.compile(r"\b(?:in|until|since|during|early|late|last|next|end of|\d+\w{0,2}) $")
 
 
-def rename(dialogue: AnyDialogue, names: Mapping[str, str]) -> AnyDialogue:
+def rename[AnyDialogue: Dialogue](dialogue: AnyDialogue, names: Mapping[str, str]) -> AnyDialogue:
     """A copy with each old name replaced by its new one. Speakers given one name are merged."""
     check_names(names, dialogue.speakers)
     names = {old: new.strip() for old, new in names.items()}

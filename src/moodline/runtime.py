@@ -20,7 +20,7 @@ def thread_limit() -> int | None:
     return int(value)
 
 
-def onnx_session(path: Path) -> "InferenceSession":
+def onnx_session(path: Path) -> InferenceSession:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

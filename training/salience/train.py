@@ -77,7 +77,9 @@ def main() -> None:
     fitted, wording = table.fit_by_folds(folds, *extract, penalty=30, meaning=0)
     fits = [fitted]
     edges = np.cumsum(sizes)[:-1]
-    features = np.concatenate(list(map(importance_features, talks, np.split(wording, edges))))
+    features = np.concatenate(
+        list(map(importance_features, talks, np.split(wording, edges), strict=True))
+    )
     network = fit_network("importance", features, *extract, members=3, steps=600)
 
     for kind in ("decision", "action"):
@@ -87,7 +89,9 @@ def main() -> None:
         weights[(corpus == "written") & (labels == kind)] *= 2.5
         fitted, logits = table.fit_by_folds(folds, targets, weights, penalty=4, meaning=1.5)
         fits.append(fitted)
-        chances = np.concatenate(list(map(as_received, talks, np.split(logits, edges))))
+        chances = np.concatenate(
+            list(map(as_received, talks, np.split(logits, edges), strict=True))
+        )
         print_precision(kind, chances, labels, corpus != "written")
     save("salience", {**table.arrays(fits), **network}, output)
 

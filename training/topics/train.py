@@ -59,7 +59,7 @@ class Example:
     topics: list[Topic]
 
     @classmethod
-    def of(cls, corpus: str, group: str, dialogue: Dialogue) -> "Example":
+    def of(cls, corpus: str, group: str, dialogue: Dialogue) -> Example:
         """Dialogues of one group, which share people or text, fall in one fold."""
         return cls(corpus, zlib.crc32(group.encode()) % FOLDS, talk_of(dialogue), dialogue.topics)
 

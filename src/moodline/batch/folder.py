@@ -32,7 +32,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|index", re.I)
 
 
 @contextmanager
-def opened_folder(path: Path, formats: Sequence[str]) -> Iterator["ReportFolder"]:
+def opened_folder(path: Path, formats: Sequence[str]) -> Iterator[ReportFolder]:
     """The folder, for this run alone."""
     with ExitStack() as stack:
         lock = FileLock(path / STATE_FOLDER / "lock")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import cast
 
 from moodline.batch.outcome import Failure
 from moodline.dialogue import Dialogue
@@ -22,7 +22,7 @@ from moodline.renaming import rename
 from moodline.render import FORMATS
 from moodline.settings import Settings
 
-Sources: TypeAlias = DialogueSource | Iterable[DialogueSource]
+type Sources = DialogueSource | Iterable[DialogueSource]
 
 STATE_FOLDER = ".moodline"
 """Marks a folder of reports, and holds the record of what was written there."""

@@ -15,7 +15,7 @@ class Failure:
     """False where the fault lay with a model or with Moodline."""
 
     @classmethod
-    def of(cls, name: str, error: Exception) -> "Failure":
+    def of(cls, name: str, error: Exception) -> Failure:
         cause = str(error) if isinstance(error, MoodlineError) else repr(error)
         return cls(name, cause, isinstance(error, InputError))
 

@@ -57,7 +57,7 @@ def run_corpus(
                 for item in inputs:
                     run.take(item)
                 run.wait_until_fewer_than(1)
-            except (MoodlineError, KeyboardInterrupt):
+            except MoodlineError, KeyboardInterrupt:
                 if outcome.written:
                     with suppress(MoodlineError):
                         folder.write_index(outcome.failures)
@@ -154,7 +154,7 @@ def _stamp(model: str) -> int | None:
         return max(
             file.stat().st_mtime_ns for file in (path.iterdir() if path.is_dir() else [path])
         )
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

@@ -42,7 +42,7 @@ def check_outputs(outputs: Sequence[Path], files: Sequence[str]) -> None:
             raise InputError(f"{output} is the input. Write to another path.")
 
 
-def deliver(result: "Dialogue", bare: bool, outputs: Sequence[Path], json: bool) -> None:
+def deliver(result: Dialogue, bare: bool, outputs: Sequence[Path], json: bool) -> None:
     from moodline import render
     from moodline.render.outline import as_report
 

@@ -117,6 +117,7 @@ class _Bert:
             heads("query", states, counts),
             heads("key", context, lengths),
             heads("value", context, lengths),
+            strict=True,
         )
         mixed = torch.cat([one[0].transpose(0, 1).flatten(1) for one in attended])
         states = states + self._linear(f"{name}.attention.output.dense", mixed)

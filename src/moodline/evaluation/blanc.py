@@ -84,7 +84,7 @@ def _gain(tally: Any) -> float:
 
 
 @cache
-def _tokenizer() -> "Tokenizer":
+def _tokenizer() -> Tokenizer:
     from tokenizers import Tokenizer
 
     from moodline.evaluation.bert import MODEL
@@ -114,7 +114,7 @@ def _fit(summary: list[list[str]], sentence: list[str]) -> tuple[list[str], list
     return summary[0][-room:], sentence
 
 
-def _cloze_pairs(summary: list[str], sentence: list[str]) -> Iterator[tuple["Cloze", "Cloze"]]:
+def _cloze_pairs(summary: list[str], sentence: list[str]) -> Iterator[tuple[Cloze, Cloze]]:
     """Each masking of the sentence, after the summary and after as much filler."""
     from moodline.evaluation.bert import Cloze
 

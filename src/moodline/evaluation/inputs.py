@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from moodline.dialogue import Dialogue, Emotion
 from moodline.errors import InputError
@@ -14,8 +13,6 @@ from moodline.readers.detect import decode
 from moodline.readers.limits import check_size
 from moodline.render import check_destination
 from moodline.settings import Settings
-
-Item = TypeVar("Item")
 
 MOST_WORDS = 20_000
 _OUTPUT_SUFFIXES = (".json", ".txt")
@@ -86,7 +83,7 @@ def read_cases(
     return cases
 
 
-def _paired(outputs: Mapping[str, Path], others: Mapping[str, Item]) -> dict[str, Item]:
+def _paired[Item](outputs: Mapping[str, Path], others: Mapping[str, Item]) -> dict[str, Item]:
     if len(outputs) == len(others) == 1:
         return dict(zip(outputs, others.values(), strict=True))
     for name, file in outputs.items():

@@ -97,8 +97,9 @@ class Scorer:
                 pairs = [pair for pair in pairs if len(pair[0]) - 1 in transitions]
             if pairs:
                 used.append(case)
-                values.append(np.mean([score(*pair) for pair in pairs], axis=0))
-                baselines.append(np.mean([score(true, ["neutral"]) for true, _ in pairs], axis=0))
+                values.append(np.mean([score(*pair) for pair in pairs], axis=0).tolist())
+                neutral = [score(true, ["neutral"]) for true, _ in pairs]
+                baselines.append(np.mean(neutral, axis=0).tolist())
         inferred = any(u.origin == "inferred" for one in used for u in one.reference.utterances)
         settings = (
             f"extractor:{self.extractor.name}|definitions:{self.definitions}|{self._merged}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from math import sqrt
 from statistics import fmean
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -14,7 +14,6 @@ from moodline.errors import InputError
 
 Definitions = Literal["paper", "authors"]
 Trajectories = dict[str, list[Emotion]]
-Label = TypeVar("Label", bound=str)
 
 
 class TrajectoryScores(NamedTuple):
@@ -24,7 +23,7 @@ class TrajectoryScores(NamedTuple):
     cos: float
 
 
-def compress(labels: Iterable[Label]) -> list[Label]:
+def compress[Label: str](labels: Iterable[Label]) -> list[Label]:
     """Each run of one emotion as a single entry."""
     return [label for label, _ in groupby(labels)]
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from moodline.llm.model import LanguageModel
 
 
-def paper_agents(llm: "LanguageModel") -> "Agents":
+def paper_agents(llm: LanguageModel) -> Agents:
     from moodline.agents import Agents
     from moodline.paper.emotions import LlmEmotionRecognizer
     from moodline.paper.summaries import LlmSummarizer

@@ -4,13 +4,11 @@ import json
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from moodline.errors import ModelError
 from moodline.llm.model import LanguageModel
 from moodline.llm.protocol import Prompt
-
-Answer = TypeVar("Answer")
 
 _LEAST_ROOM = 64
 _REMINDER = " Be brief, repeat nothing, and reply with the JSON object alone."
@@ -70,7 +68,7 @@ def _too_small(llm: LanguageModel) -> ModelError:
     )
 
 
-def ask_all(
+def ask_all[Answer](
     llm: LanguageModel, prompts: Sequence[Prompt], parse: Callable[[Any], Answer], doing: str
 ) -> list[Answer]:
     """Each prompt's JSON reply through `parse`, which raises on a wrong shape."""
@@ -88,7 +86,7 @@ def ask_all(
                 continue
             try:
                 answers[index] = parse(json.loads(reply))
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except ValueError, LookupError, TypeError, AttributeError:
                 cause = "its reply didn't have the shape that was asked for"
         if not cause:
             return [answers[index] for index in range(len(prompts))]

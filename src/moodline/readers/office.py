@@ -41,7 +41,7 @@ def unpack(data: bytes) -> str | Sheets:
 def _damage_reported() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt):
+    except InputError, KeyboardInterrupt:
         raise
     # Zip, XML and workbook parsers each have their own errors, and a Rust panic is no Exception.
     except BaseException as error:

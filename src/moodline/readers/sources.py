@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from pydantic import ValidationError
 
@@ -31,7 +31,7 @@ class DataFrame(Protocol):
     def __getitem__(self, column: Any, /) -> Any: ...
 
 
-DialogueSource: TypeAlias = str | PathLike[str] | Dialogue | Sequence[Mapping[str, Any]] | DataFrame
+type DialogueSource = str | PathLike[str] | Dialogue | Sequence[Mapping[str, Any]] | DataFrame
 
 _TEXT_SUFFIXES = ".txt .md .vtt .srt .sbv .docx .html .htm .json .jsonl .ndjson .csv .tsv .xlsx"
 SUFFIXES = frozenset(_TEXT_SUFFIXES.split()) | frozenset(recordings.RECORDING_SUFFIXES)

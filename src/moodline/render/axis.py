@@ -21,7 +21,7 @@ class Axis:
     end: float
 
     @classmethod
-    def of(cls, dialogue: Dialogue) -> "Axis":
+    def of(cls, dialogue: Dialogue) -> Axis:
         timed = _seconds(dialogue.utterances)
         extents = timed or [(index, index + 1) for index in range(len(dialogue.utterances))]
         start = min((left for left, _ in extents), default=0)

@@ -40,7 +40,7 @@ class Person:
         return [emotion for emotion, _ in groupby(stretch.emotion for stretch in self.arc)]
 
     @property
-    def turning_points(self) -> list["TurningPoint"]:
+    def turning_points(self) -> list[TurningPoint]:
         return [
             TurningPoint(self, stretch.emotion, sorted(stretch.evidence) or [stretch.first])
             for stretch in self.arc

@@ -1,5 +1,6 @@
 """Which passages are worth telling, best first."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
@@ -52,8 +53,8 @@ def _spoken(dialogue: Dialogue) -> int:
 def merit(passage: Passage) -> float:
     """How much a passage matters, and how well it stands alone."""
     # Fitted on meetings and consultations: what settles something, late on, is what gets noted.
-    score: float = (passage.importance + passage.decision) * (0.1 + passage.keyness) ** 1.7
-    score *= (0.003 + passage.decision) ** 0.5 * 2**passage.lateness
+    score = (passage.importance + passage.decision) * math.pow(0.1 + passage.keyness, 1.7)
+    score *= math.sqrt(0.003 + passage.decision) * math.exp2(passage.lateness)
     score *= min(len(passage.roots) / _FULL_ROOTS, 1)
     said = lexicon.words(passage.text)
     score *= min(_CRISP_WORDS / max(len(said), 1), 1)

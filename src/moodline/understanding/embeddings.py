@@ -57,7 +57,7 @@ def _embed_one(text: str) -> Floats:
 
 
 @cache
-def _load() -> tuple["Tokenizer", "InferenceSession"]:
+def _load() -> tuple[Tokenizer, InferenceSession]:
     from tokenizers import Tokenizer
 
     folder = hub.fetch(MODEL, _GRAPH, "tokenizer.json")

@@ -20,7 +20,7 @@ class Address:
     credentials: tuple[str, str] | None = field(default=None, repr=False)
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         url = _url(text.strip())
         path = url.path.rstrip("/")
         if path.endswith("/chat/completions"):

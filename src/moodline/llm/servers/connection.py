@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from threading import Event, Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import httpx
@@ -17,8 +17,6 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponent
 from moodline import progress
 from moodline.llm.servers.address import Address
 from moodline.llm.servers.failures import Refusal, ServerError, requested_wait
-
-Result = TypeVar("Result")
 
 ATTEMPTS = 6
 LONGEST_WAIT = 300
@@ -58,7 +56,7 @@ class Connection:
         # Many servers answer a path that they don't know with a 500.
         return self._retrying(attempt, lambda refusal: refusal.status in (429, 503))
 
-    def stream(
+    def stream[Result](
         self,
         url: str,
         body: dict[str, Any],
@@ -101,7 +99,9 @@ class Connection:
             with self._sockets_lock:
                 self._sockets.add(details["return_value"].get_extra_info("socket"))
 
-    def _retrying(self, attempt: Callable[[], Result], worth: Callable[[Refusal], bool]) -> Result:
+    def _retrying[Result](
+        self, attempt: Callable[[], Result], worth: Callable[[Refusal], bool]
+    ) -> Result:
         def again(error: BaseException) -> bool:
             if not isinstance(error, Refusal):
                 return False
@@ -211,5 +211,5 @@ def _wait(state: RetryCallState) -> float:
 def _json(text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

@@ -144,7 +144,7 @@ class ServerEngine:
                     self._crowded = True
                 elif not dialect.adapt(body, refusal):
                     raise self._failure(refusal) from None
-            except (AttributeError, TypeError, ValueError):
+            except AttributeError, TypeError, ValueError:
                 raise connection.not_a_model_server() from None
 
     def _failure(self, refusal: Refusal) -> ModelError:

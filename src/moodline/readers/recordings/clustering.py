@@ -160,12 +160,11 @@ def _smooth(scores: Samples, continues: Samples) -> Samples:
     forward, backward = likely.copy(), np.ones_like(likely)
 
     def step(belief: Samples, stay: float) -> Samples:
-        spread: Samples = stay * belief / belief.sum() + (1 - stay) / len(belief)
-        return spread
+        return np.asarray(stay * belief / belief.sum() + (1 - stay) / len(belief), np.float32)
 
     for index in range(1, len(likely)):
         forward[index] *= step(forward[index - 1], continues[index])
         backward[-index - 1] = step(backward[-index] * likely[-index], continues[-index])
-    chances: Samples = forward * backward
+    chances = np.asarray(forward * backward, np.float32)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances

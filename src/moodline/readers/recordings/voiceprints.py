@@ -23,7 +23,7 @@ _CEPSTRA = 24
 _SPEECH_BINS = slice(4, 100)
 
 
-def _spectrum(samples: Samples) -> NDArray[np.complex128]:
+def _spectrum(samples: Samples) -> NDArray[np.complex64]:
     """The complex spectrum of the last axis, every 10 ms: (..., frames, bins)."""
     padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [(_WIDTH // 2, _WIDTH // 2)])
     frames = np.lib.stride_tricks.sliding_window_view(padded, _WIDTH, axis=-1)[..., ::_HOP, :]

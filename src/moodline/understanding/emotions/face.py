@@ -39,7 +39,7 @@ class FaceSignal:
         return beliefs(scores, self._model.emotions, [line.speaker for line in dialogue.utterances])
 
     @cached_property
-    def _model(self) -> "FaceModel":
+    def _model(self) -> FaceModel:
         return FaceModel(self._source)
 
 

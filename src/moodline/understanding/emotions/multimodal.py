@@ -116,7 +116,7 @@ class MultimodalRecognizer:
             self.notes += abstention_notes(role, reasons)
 
 
-def _wav(samples: "Samples", rate: int) -> Attachment:
+def _wav(samples: Samples, rate: int) -> Attachment:
     data = io.BytesIO()
     with wave.open(data, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
@@ -124,7 +124,7 @@ def _wav(samples: "Samples", rate: int) -> Attachment:
     return Attachment("audio", data.getvalue())
 
 
-def _jpeg(image: "Image") -> Attachment:
+def _jpeg(image: Image) -> Attachment:
     data = io.BytesIO()
     image.save(data, "JPEG", quality=90)
     return Attachment("image", data.getvalue())

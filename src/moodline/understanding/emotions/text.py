@@ -75,7 +75,7 @@ class TextEmotionRecognizer:
         return head.probabilities(scores, [utterance.speaker for utterance in dialogue.utterances])
 
     @cached_property
-    def _loaded(self) -> tuple["LineEncoder", Head]:
+    def _loaded(self) -> tuple[LineEncoder, Head]:
         try:
             head = Head.model_validate_json((self._folder / HEAD).read_bytes())
             head.probabilities(np.zeros((1, len(EMOTIONS))), [None])
