@@ -25,7 +25,7 @@ SCRIPT = [
 
 @cache
 def voice(name):
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     model = f"en/en_US/{VOICES[name]}/medium/en_US-{VOICES[name]}-medium.onnx"
     folder = hub.fetch("rhasspy/piper-voices", model, f"{model}.json")
@@ -35,7 +35,7 @@ def voice(name):
 
 @cache
 def say(name, text):
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     chunks = list(voice(name).synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0)))
     samples = np.concatenate([chunk.audio_float_array for chunk in chunks])

@@ -1,8 +1,11 @@
 """Speaker embeddings from Resemblyzer's encoder, a three-layer LSTM (Wan et al. 2018)."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
+from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,6 +13,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.typing import NDArray
 from scipy.fft import dct
 
+from moodline.errors import ModelError
 from moodline.media.audio import RATE, Samples
 from moodline.media.models import start_torch
 
@@ -21,6 +25,7 @@ _RMS = 0.08
 _TRAINED_LENGTH = 25_600
 _CEPSTRA = 24
 _SPEECH_BINS = slice(4, 100)
+_WEIGHTS_SHA256 = "39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e"
 
 
 def _spectrum(samples: Samples) -> NDArray[np.complex64]:
@@ -42,12 +47,21 @@ def _mel_power(clip: Samples) -> Samples:
     return power
 
 
+def _weights() -> dict[str, torch.Tensor]:
+    # Only the weights are read: importing the package would load librosa and numba.
+    path = Path(str(distribution("resemblyzer").locate_file("resemblyzer/pretrained.pt")))
+    saved = path.read_bytes()
+    # PyTorch reads this old format only as a full pickle, which can run code.
+    if hashlib.sha256(saved).hexdigest() != _WEIGHTS_SHA256:
+        raise ModelError(f"{path} is not the released file. Reinstall resemblyzer 0.1.4.")
+    checkpoint = torch.load(BytesIO(saved), map_location="cpu", weights_only=False)
+    return dict(checkpoint["model_state"])
+
+
 class VoiceEncoder:
     def __init__(self) -> None:
         start_torch()
-        # Only the weights are read: importing the package would load librosa and numba.
-        path = distribution("resemblyzer").locate_file("resemblyzer/pretrained.pt")
-        state = torch.load(str(path), map_location="cpu", weights_only=True)["model_state"]
+        state = _weights()
         self._lstm = torch.nn.LSTM(_BANDS, _SIZE, 3, batch_first=True)
         self._linear = torch.nn.Linear(_SIZE, _SIZE)
         layers = torch.nn.ModuleDict({"lstm": self._lstm, "linear": self._linear})
