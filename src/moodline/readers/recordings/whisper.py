@@ -32,6 +32,8 @@ _STYLE = " Okay. So, um, what's next? Yeah, I, I mean, well, let's see. Mm-hmm. 
 _UNSPACED = ("ja", "lo", "my", "th", "yue", "zh")
 _FEWEST_TOKENS_PER_SECOND = 0.5
 _LEAST_LOG_PROBABILITY = -1.0
+_SURE_LOG_PROBABILITY = -0.5
+_MOST_NO_SPEECH = 0.5
 _MOST_COMPRESSION = 2.4
 _LONGEST_WORD = 1.0
 _SKIPPED = 1.5
@@ -99,6 +101,7 @@ class Whisper:
             ],
             beam_size=_BEAM,
             return_scores=True,
+            return_no_speech_prob=True,
         )
         for passage, frames, states, tokenizer, result in zip(
             batch, features, encoded, tokenizers, results, strict=True
@@ -106,7 +109,8 @@ class Whisper:
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
             # A word or two for a whole window means that Whisper gave up on it.
             scant = primed and len(tokens) < _FEWEST_TOKENS_PER_SECOND * passage.length
-            if scant or not _trustworthy(tokenizer.decode(tokens), result.scores[0]):
+            text = tokenizer.decode(tokens)
+            if scant or not _trustworthy(text, result.scores[0], result.no_speech_prob):
                 yield []
                 continue
             texts: Any = [tokens]  # It takes a batch, though its annotation says otherwise.
@@ -142,15 +146,12 @@ def _whole_words(pieces: list[Word], *, spaced: bool) -> list[Word]:
     return words
 
 
-def _trustworthy(text: str, log_probability: float) -> bool:
+def _trustworthy(text: str, log_probability: float, no_speech: float) -> bool:
+    # The detector lets a note of music through now and then, and Whisper guesses a filler for it.
+    least = _SURE_LOG_PROBABILITY if no_speech > _MOST_NO_SPEECH else _LEAST_LOG_PROBABILITY
     loops = len(text.encode()) > _MOST_COMPRESSION * len(zlib.compress(text.encode()))
     echoes = SequenceMatcher(a=text, b=_STYLE).find_longest_match().size > len(_STYLE) / 2
-    return (
-        any(map(str.isalnum, text))
-        and log_probability > _LEAST_LOG_PROBABILITY
-        and not loops
-        and not echoes
-    )
+    return any(map(str.isalnum, text)) and log_probability > least and not loops and not echoes
 
 
 def _on_speech(place: Interval, speech: Mask) -> Interval:
