@@ -61,8 +61,10 @@ def _dialogsum(data: Path) -> Iterator[Conversation]:
 
 def entered(data: Path, corpus: str, system: str) -> list[Conversation]:
     found = conversations(data, corpus)
-    if system in {"moodline", "extractive"} or corpus == "meld":
+    if system in {"moodline", "extractive"}:
         return found
+    if corpus == "meld":
+        return found[:3] if system == "paper" else found
     if corpus == "dialogsum":
         return found if system == "one-prompt" else []
     return [each for each in found if each.id in SHARED_MEETINGS] or found[:1]

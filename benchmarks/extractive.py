@@ -10,8 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import moodline
 from moodline.paper.topics import speaker_of
-from moodline.summaries import speech
+from moodline.summaries import lexicon, speech
 from moodline.summaries.selection import content_length
+
+FULL_SENTENCE_WORDS = 6
 
 
 def summarize(dialogue: moodline.Dialogue, words: int | None = None) -> list[moodline.Sentence]:
@@ -20,8 +22,11 @@ def summarize(dialogue: moodline.Dialogue, words: int | None = None) -> list[moo
         for index, line in enumerate(dialogue.utterances)
         for text in speech.sentences(speech.tidy(line.text))
     ]
-    vectors = TfidfVectorizer(stop_words="english").fit_transform(text for _, text in said)
-    order = np.argsort(-(vectors @ np.asarray(vectors.sum(axis=0)).ravel()), kind="stable")
+    vectors = TfidfVectorizer(analyzer=lexicon.content).fit_transform(text for _, text in said)
+    nearness = vectors @ np.asarray(vectors.sum(axis=0)).ravel()
+    # Otherwise a sentence of one common word is the nearest of all.
+    fullness = np.minimum(vectors.getnnz(axis=1) / FULL_SENTENCE_WORDS, 1)
+    order = np.argsort(-nearness * fullness, kind="stable")
     quotes = [
         moodline.Sentence(text=f"{speaker_of(dialogue.utterances[line])}: {text}", evidence=[line])
         for line, text in said
