@@ -14,6 +14,7 @@ from moodline.summaries.checks import fault
         ("My sister sold her flat.", "said that their sister sold her flat"),
         ("A van. We'll rent a van for the day.", "said that they will rent a van for the day"),
         ("so are we dropping the fee or", "asked whether they are dropping the fee"),
+        ("I locked it, and you locked it too.", "said that the listener locked it too"),
         ("You never lock the gate!", "said that the listener never locks the gate"),
     ],
 )
@@ -43,6 +44,13 @@ def test_faithful_claims_pass(said, claim):
         ("They doubled the order.", "said that they doubled the order", "pronoun"),
         ("Sure, you know I love her.", "said that they love the listener", "listener"),
         ("You told me you lied.", "said that the listener told them they lied", "listener"),
+        ("So do we have spare keys.", "said that they have spare keys", "question"),
+        (
+            "We worry about mould, so you must move out.",
+            "said that the listener worries about mould and must move out",
+            "listener",
+        ),
+        ("Bob saw you with Eve.", "said that Bob saw Eve", "person dropped"),
         ("Bob says the roof leaks.", "said that the roof leaks", "source"),
         ("We can paint the hall.", "said that they will paint the hall", "force"),
         (

@@ -148,6 +148,9 @@ def _wrong_people(
         yield "the speaker and the listener run together"
     if LISTENER in claim and not addressed & {"you", "your", "please"}:
         yield "a listener that the evidence lacks"
+    own = _heads(r"\b(i|we|my|our)\b", said) - _heads(r"\byour?\b", said)
+    if not own.isdisjoint(map(_head, claim.split(LISTENER)[1:])):
+        yield "the speaker turned into the listener"
     stand_ins = sum(word in {"they", "them", "their"} for word in words(claim))
     unexplained = LISTENER in claim or stand_ins > sum(w in FIRST_PERSON for w in words(said))
     if addressed & GENDERED and unexplained and not claimed & GENDERED:
@@ -160,8 +163,11 @@ def _is_the_speaker(pronoun: str, predicate: str, said: str, question: str) -> b
         return False
     if question and not set(words(question)) & {"i", "my", "they", "their", *GENDERED}:
         return True
-    own = re.finditer(r"\b(i|we)\b" if pronoun == "they" else r"\b(my|our)\b", said, re.I)
-    return any(_head(predicate) == _head(said[match.start() :]) for match in own)
+    return _head(predicate) in _heads(r"\b(i|we)\b" if pronoun == "they" else r"\b(my|our)\b", said)
+
+
+def _heads(pronouns: str, said: str) -> set[str | None]:
+    return {_head(said[match.start() :]) for match in re.finditer(pronouns, said, re.I)}
 
 
 def _head(text: str) -> str | None:
@@ -203,7 +209,9 @@ def _wrong_force(claim: str, evidence: str, drawn: list[str]) -> Iterator[str]:
         for name, (sign, partner) in _QUALIFIERS.items():
             if re.search(sign, sentence) and not re.search(partner, claim):
                 yield f"a {name} dropped"
-        if speech.asks(sentence) and not re.search(r"asked|wondered|suggested|proposed", claim):
+        # Transcribers end many a question with a full stop.
+        question = speech.asks(sentence.removesuffix("."))
+        if question and not re.search(r"asked|wondered|suggested|proposed", claim):
             yield "a question turned into a statement"
     if claim.startswith(("asked", "wondered")) and not any(
         "asked" in speech_acts(sentence) for sentence in drawn

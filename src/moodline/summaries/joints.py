@@ -17,6 +17,7 @@ from moodline.understanding.sentences import word_set
 
 _RELATIONS = word_set("of for from by with in on at about than or")
 _SUBJECTS = word_set("he she it they")
+_OBJECTS = word_set("me you him her us")
 _SPOKEN_BREAKS = word_set(", . and but so or")
 _WRITTEN_BREAKS = _SPOKEN_BREAKS | word_set("that which because if while as when")
 
@@ -53,6 +54,8 @@ def _faults(
         known = heard if here == before + 1 else _joint(spoken)
         if (written & _RELATIONS) - known:
             yield "a relation that the evidence lacks"
+        if not written and heard & _OBJECTS and heard & _RELATIONS:
+            yield "a person dropped from between two words"
         if "than" in heard - written or ("or" in heard - written and "and" in written - heard):
             yield "an alternative turned into an addition"
         parted = "." in heard or heard == {","} or source_here > source_before + 1
