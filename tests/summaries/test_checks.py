@@ -50,6 +50,11 @@ def test_faithful_claims_pass(said, claim):
             "said that the listener worries about mould and must move out",
             "listener",
         ),
+        (
+            "I paid in May and they lost my receipt.",
+            "said that they paid in May and lost their receipt",
+            "others run together",
+        ),
         ("Bob saw you with Eve.", "said that Bob saw Eve", "person dropped"),
         ("Bob says the roof leaks.", "said that the roof leaks", "source"),
         ("We can paint the hall.", "said that they will paint the hall", "force"),

@@ -151,6 +151,9 @@ def _wrong_people(
     own = _heads(r"\b(i|we|my|our)\b", said) - _heads(r"\byour?\b", said)
     if not own.isdisjoint(map(_head, claim.split(LISTENER)[1:])):
         yield "the speaker turned into the listener"
+    others = _heads(r"\bthey\b", said) - own
+    if subject and not question and not others.isdisjoint(content(rest)):
+        yield "the speaker and others run together"
     stand_ins = sum(word in {"they", "them", "their"} for word in words(claim))
     unexplained = LISTENER in claim or stand_ins > sum(w in FIRST_PERSON for w in words(said))
     if addressed & GENDERED and unexplained and not claimed & GENDERED:
